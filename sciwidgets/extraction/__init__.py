@@ -1,0 +1,1 @@
+"""Fields, extractors, evidence and relevance filters."""

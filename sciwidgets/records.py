@@ -1,0 +1,100 @@
+"""The plain data that flows through a run: records in; entities, claims and rejections out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+
+class Record(Struct, frozen=True):
+    """What a source knows of a paper before its full text is fetched."""
+
+    record_id: str
+    title: str = ""
+    abstract: str = ""
+    source_url: str = ""
+    # Changes when the paper's content does, so that an edited file is read again.
+    version: str = ""
+
+
+class Place(Struct, frozen=True, omit_defaults=True):
+    """Where a value stands. `start` and `end` are offsets into `Paper.text`; row and column count from 0."""
+
+    start: int
+    end: int
+    page: int | None = None
+    section: str = ""
+    table: str = ""
+    row: int | None = None
+    column: int | None = None
+
+
+class Claim(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One value, found in the paper by the toolkit."""
+
+    field: str
+    # As the paper wrote it.
+    text: str
+    # The sentence, or the table row with its headings, that holds the value.
+    evidence: str
+    place: Place
+    # The object that the value belongs to.
+    label: str = ""
+    # In the field's unit. A text field repeats its text; a limit or range has no value.
+    value: float | str | None = None
+    lo: float | None = None
+    hi: float | None = None
+    unit: str = ""
+    # False when no row, sentence or paragraph ties the value to its object.
+    linked: bool = True
+    # True when the paper only quotes the value from another work.
+    cited: bool = False
+    # "built-in", or the model's name.
+    extractor: str = ""
+    prompt_fingerprint: str = ""
+    schema_fingerprint: str = ""
+
+
+class Rejection(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A value or a whole entity that was dropped, and why."""
+
+    rule: str
+    reason: str
+    field: str = ""
+    value: str = ""
+    label: str = ""
+
+
+class Entity(dict[str, Any]):
+    """One row of the table, column by column, with the claims behind its values."""
+
+    def __init__(self, values: Mapping[str, Any], claims: Iterable[Claim] = ()) -> None:
+        super().__init__(values)
+        self.claims = list(claims)
+
+
+class Extraction(list[Entity]):
+    """The entities of one paper, with what was dropped and anything the user should know."""
+
+    def __init__(
+        self, entities: Iterable[Entity] = (), rejections: Iterable[Rejection] = (), notes: Iterable[str] = ()
+    ) -> None:
+        super().__init__(entities)
+        self.rejections = list(rejections)
+        self.notes = list(notes)
+
+
+class Usage(Struct):
+    """What model calls have used so far. `cost` is None until a price is known."""
+
+    calls: int = 0
+    cached_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost: float | None = None
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens

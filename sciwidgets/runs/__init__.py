@@ -1,0 +1,1 @@
+"""The pipeline, `Run`, events and metrics."""
