@@ -1,0 +1,17 @@
+from .chain import ProcessorChain as ProcessorChain
+from .chain import Step as Step
+from .dedupe import DeduplicationStep as DeduplicationStep
+from .names import DefaultKeyNormalizer as DefaultKeyNormalizer
+from .names import KeyNormalizer as KeyNormalizer
+from .normalize import NormalizationStep as NormalizationStep
+from .quality import CompletenessStep as CompletenessStep
+from .quality import QualityFlagStep as QualityFlagStep
+from .quality import ValidationStep as ValidationStep
+from .sinks import Plotly3DSink as Plotly3DSink
+from .sinks import ScatterPlotConfig as ScatterPlotConfig
+from .validators import CompositeValidator as CompositeValidator
+from .validators import KeywordExclusionValidator as KeywordExclusionValidator
+from .validators import NumericRangeValidator as NumericRangeValidator
+from .validators import RecordValidator as RecordValidator
+from .validators import ValidationResult as ValidationResult
+from .validators import Violation as Violation
