@@ -1,0 +1,65 @@
+"""Rate limiters. Each run has an event loop of its own, so a limiter is tied to no loop or thread."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import threading
+import time
+from collections.abc import Mapping
+
+from sciwidgets.net.checks import check_amount
+
+
+class Pace:
+    """Starts requests at least `interval` seconds apart, and none during a pause."""
+
+    def __init__(self, interval: float = 0.0) -> None:
+        self._interval = interval
+        self._next_start = -math.inf
+        self._lock = threading.Lock()
+
+    async def acquire(self) -> None:
+        """Wait for a turn."""
+        while (delay := self._take_turn()) > 0:
+            await asyncio.sleep(delay)
+
+    def pause(self, seconds: float) -> None:
+        """Hold back everyone who shares this limiter."""
+        with self._lock:
+            self._next_start = max(self._next_start, time.monotonic() + seconds)
+
+    def for_host(self, host: str) -> Pace:
+        return self
+
+    def _take_turn(self) -> float:
+        with self._lock:
+            now = time.monotonic()
+            delay = self._next_start - now
+            if delay <= 0:
+                self._next_start = now + self._interval
+            return delay
+
+
+class RateLimiter(Pace):
+    """At most `requests` every `per` seconds, evenly spaced, for all the clients that are given it."""
+
+    def __init__(self, requests: float, per: float = 1.0) -> None:
+        check_amount("requests", requests)
+        check_amount("per", per)
+        super().__init__(per / requests)
+
+
+class HostRateLimiter:
+    """A separate rate for each host: the one in `hosts`, or else `requests`, every `per` seconds."""
+
+    def __init__(
+        self, requests: float, per: float = 1.0, *, hosts: Mapping[str, float] | None = None
+    ) -> None:
+        check_amount("requests", requests)
+        check_amount("per", per)
+        self._default = (requests, per)
+        self._limiters = {host.lower(): RateLimiter(rate, per) for host, rate in (hosts or {}).items()}
+
+    def for_host(self, host: str) -> RateLimiter:
+        return self._limiters.setdefault(host.lower(), RateLimiter(*self._default))
