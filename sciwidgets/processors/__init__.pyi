@@ -1,6 +1,7 @@
 from .chain import ProcessorChain as ProcessorChain
 from .chain import Step as Step
 from .dedupe import DeduplicationStep as DeduplicationStep
+from .merge import MergeByNameStep as MergeByNameStep
 from .names import DefaultKeyNormalizer as DefaultKeyNormalizer
 from .names import KeyNormalizer as KeyNormalizer
 from .normalize import NormalizationStep as NormalizationStep

@@ -67,7 +67,7 @@ _CITATION = re.compile(r" \[\d[\d,\- ]{0,40}\](?=\n)")
 _FOOTNOTE = re.compile(r"\^[a-z](?:, ?[a-z]){0,9}(?=\n)")
 _SPACES = re.compile(r"  +")
 _FORMULA_START = "|".join(sorted(symbol for symbol in _ELEMENTS if symbol[1:] and symbol[0] in _ELEMENTS))
-_TWO_LETTER_SYMBOL = re.compile(rf"(?:{_FORMULA_START})(?![a-wyz])(?=([A-Z]?))")
+_TWO_LETTER_SYMBOL = re.compile(rf"(?:{_FORMULA_START})(?![a-wz])(?<!No)(?!(?<=In)[ -][a-z])(?=([A-Z]?))")
 _STAR_LETTER = re.compile(r"[B-I](?=\n)(?:(?<=[\d -].)|(?<=[\d ][A-D].))")
 _DESIGNATION = re.compile(rf"\d|^(?:{'|'.join(_GREEK.values())}) [A-Z]")
 _KEPT = [
@@ -86,7 +86,8 @@ _KEPT = [
         (r"'(?:(?<![a-z]')|(?![a-z]))", "\x07"),
     )
 ]
-_PADDING = re.compile(r"0(?:(?<=[a-z\x01]0)|(?<=[a-z][- _]0))(?<![ \n][jb]0)0*(?=\d)")
+# DF 044 is DF44, but the zeros of a sky position (J0123-0456) count.
+_PADDING = re.compile(r"0(?:(?<=[a-z\x01]0)|(?<=[a-z][- _]0))(?<![ \n][jb]0)(?<!\d{4}\x010)0*(?=\d)")
 _PUNCTUATION = bytes.maketrans(b"\x01\x02\x03\x04\x05\x06\x07", b"-.,/:|'"), b" -_.,;:/()[]^'\"`#"
 _CAPITAL = re.compile("\x08(.)")
 _CONTROLS = bytes.maketrans(bytes([*range(10), *range(11, 32), ord("~")]), b" " * 32), b"${}\\"

@@ -1,0 +1,146 @@
+"""A file of one JSON line a record, which a crash or a second writer cannot damage."""
+
+from __future__ import annotations
+
+import asyncio
+import codecs
+import io
+import json
+import logging
+import mmap
+import os
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from filelock import FileLock, Timeout
+
+from sciwidgets.errors import ExportError
+from sciwidgets.exporters.values import to_json
+
+logger = logging.getLogger(__name__)
+
+_LOCK_WAIT_SECONDS = 120
+_ADVICE = "Repair it, or export to another file."
+
+
+class RecordLog:
+    """Appends to `path`. Hold `locked()` around each use; `guarded` is the file that the user named."""
+
+    def __init__(self, path: Path, guarded: Path) -> None:
+        self.path = path
+        self._guarded = guarded
+        self._lock = FileLock(guarded.with_name(f".{guarded.name}.lock"), thread_local=False)
+
+    @asynccontextmanager
+    async def locked(self) -> AsyncIterator[None]:
+        """Keep other writers out, without blocking the event loop while one of them is in."""
+        with file_errors("write", self._guarded):
+            clock = asyncio.get_running_loop().time
+            deadline = clock() + _LOCK_WAIT_SECONDS
+            while not self._try_lock():
+                if clock() > deadline:
+                    raise ExportError(
+                        f"Another run has kept {self._guarded} locked. Stop it, or use another file."
+                    )
+                await asyncio.sleep(0.005)
+            try:
+                yield
+            finally:
+                self._lock.release()
+
+    def append(self, record: dict[str, Any]) -> None:
+        # A lone surrogate becomes its JSON escape.
+        line = (to_json(record) + "\n").encode(errors="backslashreplace")
+        with self.path.open("a+b") as file:
+            _end_last_line(file)
+            file.write(line)
+
+    def sync(self) -> None:
+        with file_errors("write", self._guarded), suppress(FileNotFoundError), self.path.open("rb+") as file:
+            os.fsync(file.fileno())
+
+    def _try_lock(self) -> bool:
+        # The lock is re-entrant, so it would let in another task of this exporter.
+        if self._lock.is_locked:
+            return False
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            return False
+        return True
+
+
+def export_path(path: str | os.PathLike[str]) -> Path:
+    """Fixed now, since a notebook may change its folder while the run goes on."""
+    resolved = Path(path).expanduser().resolve()
+    if resolved.is_dir():
+        raise ExportError(f"{resolved} is a folder. Name a file to export to.")
+    return resolved
+
+
+@contextmanager
+def file_errors(action: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        advice = (
+            " If another program has it open, close it there." if isinstance(error, PermissionError) else ""
+        )
+        raise ExportError(f"Cannot {action} {path}: {error.strerror or error}.{advice}") from error
+
+
+def read_log(path: Path) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    """The record id and entities of each line. A last line that a crash cut short is skipped."""
+    with file_errors("read", path), path.open("rb") as file:
+        for number, line in enumerate(_lines(file), 1):
+            if not line.removeprefix(codecs.BOM_UTF8).strip():
+                continue
+            try:
+                record = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                if not line.endswith(b"\n") and (number > 1 or line.startswith((b"{", b"\0"))):
+                    logger.warning("The last line of %s was cut short, and is left out.", path)
+                    return
+                cause = "UTF-8 text" if isinstance(error, UnicodeError) else "one JSON object"
+                raise ExportError(f"Line {number} of {path} is not {cause}. {_ADVICE}") from None
+            match record:
+                case {"record_id": str(record_id), "entities": list(entities)} if all(
+                    isinstance(entity, dict) for entity in entities
+                ):
+                    yield record_id, entities
+                case _:
+                    raise ExportError(
+                        f"Line {number} of {path} needs a text record_id and a list of entities. {_ADVICE}"
+                    )
+
+
+def is_utf8(file: io.BufferedReader) -> bool:
+    # A power cut can leave zeros where the first line was to be.
+    start = file.peek(4)[:4]
+    return not start.strip(b"\0") or json.detect_encoding(start).startswith("utf-8")
+
+
+def _lines(file: io.BufferedReader) -> Iterable[bytes]:
+    if is_utf8(file):
+        return file
+    data = file.read()
+    return io.BytesIO(data.decode(json.detect_encoding(data), errors="replace").encode())
+
+
+def _end_last_line(file: BinaryIO) -> None:
+    """Drop what a crash or a full disk left of a line, or the next one would be glued to it."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(max(size - 1, 0))
+    if file.read(1) in (b"", b"\n"):
+        return
+    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        start = content.rfind(b"\n") + 1
+        last_line = content[start:]
+    try:
+        json.loads(last_line)
+    except ValueError:
+        file.truncate(start)
+    else:
+        file.write(b"\n")

@@ -1,0 +1,35 @@
+"""The `dedupe` verb: keys and merging in one step."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from sciwidgets.processors.columns import NORM_KEY, RECORD_ID, hints
+from sciwidgets.processors.dedupe import DeduplicationStep
+from sciwidgets.processors.normalize import NormalizationStep
+
+
+class MergeByNameStep:
+    """Merges by the keys of an earlier `NormalizationStep`, or else by keys of its own."""
+
+    def __init__(
+        self, key_column: str | None = None, source_column: str | None = None, *, merge_labels: bool = False
+    ) -> None:
+        self.key_column = key_column
+        self.source_column = source_column
+        self.merge_labels = merge_labels
+
+    def process(self, frame: pd.DataFrame) -> pd.DataFrame:
+        source = self.source_column or (RECORD_ID if RECORD_ID in frame.columns else None)
+        merge = DeduplicationStep(NORM_KEY, source, merge_labels=self.merge_labels)
+        if self._has_keys(frame):
+            return merge.process(frame)
+        # Keys left in the table would go stale when the user corrects a name and merges again.
+        return merge.process(NormalizationStep(self.key_column).process(frame)).drop(columns=NORM_KEY)
+
+    def _has_keys(self, frame: pd.DataFrame) -> bool:
+        if self.key_column == NORM_KEY:
+            return True
+        # Rows added since the keys were made have none.
+        complete = NORM_KEY in frame.columns and bool(frame[NORM_KEY].notna().to_numpy().all())
+        return complete and self.key_column in (None, hints(frame).get("key"))

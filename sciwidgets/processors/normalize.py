@@ -1,0 +1,44 @@
+"""Adding the key that rows are merged by."""
+
+from __future__ import annotations
+
+import pandas as pd
+import pyarrow as pa
+
+from sciwidgets.errors import ColumnError, ConfigError
+from sciwidgets.processors.cells import TEXT, distinct, text_column, texts
+from sciwidgets.processors.columns import NORM_KEY, hints, name_column, require, text_fields
+from sciwidgets.processors.names import DefaultKeyNormalizer, KeyNormalizer, default_keys
+
+
+class NormalizationStep:
+    """Adds `_norm_key`: the name in `key_column`, spelt so that its variants are equal."""
+
+    def __init__(self, key_column: str | None = None, normalizer: KeyNormalizer | None = None) -> None:
+        if isinstance(normalizer, type) or not hasattr(normalizer or KeyNormalizer, "normalize"):
+            raise ConfigError(f"{normalizer!r} is not a normalizer. Pass an object with normalize(name).")
+        self.key_column = key_column
+        self.normalizer = normalizer or DefaultKeyNormalizer()
+
+    def process(self, frame: pd.DataFrame) -> pd.DataFrame:
+        column = name_column(frame) if self.key_column is None else self.key_column
+        if column is None:
+            choices = text_fields(frame)
+            raise ColumnError(
+                f"Which column names the objects? Pass one of {choices}, as in dedupe({choices[0]!r})."
+                if choices
+                else 'No text column names the objects. Pass the column that does, as in dedupe("id").'
+            )
+        require(frame, [column])
+        codes, names = distinct(texts(frame[column]))
+        keys = pa.array(self._keys(names.to_pylist()), TEXT).take(codes)
+        result = frame.assign(**{NORM_KEY: text_column(keys)})
+        result.attrs["sciwidgets"] = hints(frame) | {"key": column}
+        return result
+
+    def _keys(self, names: list[str]) -> list[str]:
+        keys = default_keys(names)
+        if type(self.normalizer) is DefaultKeyNormalizer:
+            return keys
+        # A blank name stays blank whatever the normalizer, so that it merges with nothing.
+        return [key and self.normalizer.normalize(name) for name, key in zip(names, keys, strict=True)]

@@ -1,0 +1,193 @@
+"""A table as the traces and layout of a Plotly figure.
+
+They are plain dicts, since Plotly's own objects copy and check every point.
+"""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sciwidgets.errors import ColumnError
+from sciwidgets.processors.cells import Floats, Indexes, distinct, filled, holds_numbers, numbers, texts
+from sciwidgets.processors.columns import QUALITY_FLAG, require
+from sciwidgets.processors.plot.axes import Axis, Selection
+from sciwidgets.processors.plot.config import ScatterPlotConfig
+from sciwidgets.processors.plot.hover import Hover, escaped
+from sciwidgets.processors.quality import FLAGS
+
+Properties = dict[str, Any]
+
+# Mid tones on a clear background read on a light page and on a dark one.
+_INK, _GRID, _CLEAR = "#797f87", "rgba(128,134,142,0.3)", "rgba(0,0,0,0)"
+_COLORS = ("#2b83d6", "#e69500", "#00a376", "#d9487d", "#8f6ae0", "#22b0c9", "#b0703c", "#8ca61f", "#e0603a")
+_FLAG_MARKERS = {
+    flag: {"color": color, "symbol": symbol}
+    for flag, color, symbol in zip(
+        FLAGS, ("#00a376", "#e69500", "#d9487d"), ("circle", "diamond", "square"), strict=True
+    )
+}
+_WEBGL_FROM_ROWS = 2000
+_MOST_NAMED_ROWS = 60
+
+
+def build(frame: pd.DataFrame, config: ScatterPlotConfig, selection: Selection) -> Properties:
+    axes, rows = dict(zip("xyz", selection.axes, strict=False)), selection.rows
+    color = config.color_column
+    if color is None and QUALITY_FLAG in frame.columns:
+        color = QUALITY_FLAG
+    require(frame, [column for column in (color, config.size_column) if column is not None])
+    hover = Hover(frame, config, axes)
+    layout = _layout(config, selection, axes)
+    if not len(rows):
+        return {"data": [], "layout": layout}
+
+    levels = _levels(hover, rows, len(frame), layout) if len(axes) == 1 else None
+    sizes = None if config.size_column is None else _sizes(frame, config.size_column, rows)
+    is_3d = len(axes) == 3
+    traces = []
+    for name, part, marker in _series(frame, color, rows):
+        size = (5 if is_3d else 9) / (1 if len(rows) < _WEBGL_FROM_ROWS else 2)
+        trace: Properties = {
+            "type": "scatter3d" if is_3d else "scatter" if len(rows) < _WEBGL_FROM_ROWS else "scattergl",
+            "mode": "markers",
+            "name": name,
+            "showlegend": bool(name),
+            "marker": {"size": size if sizes is None else sizes[part], "line": {"width": 0}, **marker},
+            **hover.properties(part),
+        }
+        for letter, axis in axes.items():
+            trace[letter] = axis.quantity.value[part]
+            if bars := _error_bars(axis, part):
+                trace[f"error_{letter}"] = bars | {
+                    "color": _INK if "coloraxis" in marker else marker["color"]
+                }
+        if levels is not None:
+            trace["y"] = levels[part]
+        traces.append(trace)
+    if color is not None:
+        _label_colors(layout, config, color, continuous=any("coloraxis" in t["marker"] for t in traces))
+    return {"data": traces, "layout": layout}
+
+
+def _series(frame: pd.DataFrame, color: Any, rows: Indexes) -> Iterator[tuple[str, Indexes, Properties]]:
+    """The name, rows and marker of each trace."""
+    if color is None:
+        yield "", rows, {"color": _COLORS[0]}
+        return
+    column = frame[color]
+    known = filled(column)[rows]
+    rows, unknown = rows[known], rows[~known]
+    if not holds_numbers(column):
+        yield from _categories(column, rows)
+    elif len(rows):
+        yield "", rows, {"color": numbers(column)[rows], "coloraxis": "coloraxis"}
+    if len(unknown):
+        yield escaped(f"no {color}"), unknown, {"color": _INK, "symbol": "circle-open"}
+
+
+def _categories(column: pd.Series[Any], rows: Indexes) -> Iterator[tuple[str, Indexes, Properties]]:
+    codes, words = distinct(texts(column).take(rows))
+    commonest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: len(_COLORS)])
+    named = dict(zip(words.take(commonest).to_pylist(), commonest, strict=True))
+    order = [*(flag for flag in FLAGS if flag in named), *(name for name in named if name not in FLAGS)]
+    for name, color in zip(order, _COLORS, strict=False):
+        yield escaped(name), rows[codes == named[name]], _FLAG_MARKERS.get(name, {"color": color})
+    if len(words) > len(named):
+        yield f"{len(words) - len(named):,} others", rows[~np.isin(codes, commonest)], {"color": _INK}
+
+
+def _sizes(frame: pd.DataFrame, column: Any, rows: Indexes) -> Floats:
+    """Diameters whose areas follow the column. A missing or negative size gets the smallest."""
+    if not holds_numbers(frame[column]) and filled(frame[column]).any():
+        raise ColumnError(f"The column {column!r} holds text, and a marker's size needs numbers.")
+    areas = np.fmax(numbers(frame[column]), 0)
+    return np.maximum(22 * np.sqrt(areas / (areas[rows].max() or 1)), 4)
+
+
+def _error_bars(axis: Axis, rows: Indexes) -> Properties:
+    value, lo, hi = (part[rows] for part in (axis.quantity.value, axis.quantity.lo, axis.quantity.hi))
+    above, below = np.fmax(hi - value, 0), np.fmax(value - lo, 0)
+    if not (above.any() or below.any()):
+        return {}
+    return {
+        "type": "data",
+        "symmetric": False,
+        "array": above,
+        "arrayminus": below,
+        "width": 0,
+        "thickness": 2,
+    }
+
+
+def _levels(hover: Hover, rows: Indexes, total: int, layout: Properties) -> Floats:
+    """With one quantity, each row gets a line of its own, labelled while the labels fit."""
+    levels = np.zeros(total)
+    levels[rows] = np.arange(len(rows)) + 1
+    layout["yaxis"] = {"autorange": "reversed", "title": {"text": "row"}}
+    if hover.names is not None and len(rows) <= _MOST_NAMED_ROWS:
+        labels = hover.names.take(rows).to_pylist()
+        layout["yaxis"] |= {"tickvals": levels[rows].tolist(), "ticktext": labels, "title": {"text": ""}}
+        layout["height"] = max(360, 180 + 18 * len(rows))
+    return levels
+
+
+def _label_colors(layout: Properties, config: ScatterPlotConfig, color: Any, continuous: bool) -> None:
+    title = {"text": escaped(color) if config.color_label is None else config.color_label}
+    if continuous:
+        layout["coloraxis"] = {"colorscale": "Viridis", "colorbar": {"title": title, "len": 0.7}}
+        if config.color_range:
+            layout["coloraxis"] |= dict(zip(("cmin", "cmax"), config.color_range, strict=True))
+    elif color != QUALITY_FLAG or config.color_label:
+        layout["legend"]["title"] = title
+
+
+def _layout(config: ScatterPlotConfig, selection: Selection, axes: dict[str, Axis]) -> Properties:
+    lines = [escaped(line) for note in selection.notes for line in textwrap.wrap(note, 100)]
+    title = escaped(", ".join(str(axis.name) for axis in axes.values()))
+    if not len(selection.rows):
+        title = "No rows to plot"
+    layout: Properties = {
+        "template": _TEMPLATE,
+        "title": {
+            "text": config.title or title,
+            "subtitle": {"text": "<br>".join(lines)},
+            "x": 0.01,
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 14},
+        },
+        "margin": {"l": 10, "r": 10, "b": 10, "t": 56 + 16 * len(lines)},
+        "legend": {"itemsizing": "constant"},
+        "height": 600,
+    }
+    if not len(selection.rows):
+        return layout | {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "height": 160}
+    settings = {f"{letter}axis": _axis(axis, selection.rows) for letter, axis in axes.items()}
+    if len(axes) < 3:
+        return layout | settings
+    camera = {"eye": {"x": 1.5, "y": -1.5, "z": 0.7}, "center": {"x": 0, "y": 0, "z": -0.15}}
+    return layout | {"scene": {**settings, "aspectmode": "cube", "camera": camera}}
+
+
+def _axis(axis: Axis, rows: Indexes) -> Properties:
+    settings = {"title": {"text": escaped(axis.label)}, "type": "linear", "exponentformat": "power"}
+    return settings | {"type": "log", "dtick": 1} if axis.is_log(rows) else settings
+
+
+_LINES = {"gridcolor": _GRID, "zerolinecolor": _GRID, "linecolor": _GRID}
+_TEMPLATE = {
+    "layout": {
+        "font": {"color": _INK, "size": 13},
+        "paper_bgcolor": _CLEAR,
+        "plot_bgcolor": _CLEAR,
+        "hoverlabel": {"align": "left", "bgcolor": "#22262b", "font": {"color": "#ffffff"}},
+        "modebar": {"bgcolor": _CLEAR, "color": _INK, "activecolor": _COLORS[0]},
+        "scene": {f"{letter}axis": {**_LINES, "showbackground": False} for letter in "xyz"},
+        **{f"{letter}axis": {**_LINES, "automargin": True} for letter in "xy"},
+    }
+}

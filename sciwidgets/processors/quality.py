@@ -1,0 +1,95 @@
+"""How far a row can be trusted: completeness, broken rules, and the flag that sums them up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sciwidgets.errors import ColumnError, ConfigError
+from sciwidgets.processors.cells import TEXT, filled, literal, mask, numbers, text_column, texts
+from sciwidgets.processors.columns import (
+    COMPLETENESS,
+    CONFLICTS,
+    QUALITY_FLAG,
+    SEPARATOR,
+    VIOLATIONS,
+    field_columns,
+    require,
+    run_fields,
+)
+from sciwidgets.processors.quantity import Quantity
+from sciwidgets.processors.validators import CompositeValidator, RecordValidator
+
+FLAGS = ("Confirmed", "Needs Review", "Low Confidence")
+
+
+class CompletenessStep:
+    """Adds `completeness_pct`: the share of the tracked fields that a row has. A limit or range counts."""
+
+    def __init__(self, tracked_fields: Iterable[str] | None = None) -> None:
+        if isinstance(tracked_fields, str):
+            tracked_fields = [tracked_fields]
+        self.tracked_fields = None if tracked_fields is None else list(dict.fromkeys(tracked_fields))
+
+    def process(self, frame: pd.DataFrame) -> pd.DataFrame:
+        tracked = run_fields(frame) if self.tracked_fields is None else self.tracked_fields
+        if not tracked:
+            raise ColumnError(
+                'There is no field to count. Name some, as in completeness(["radius", "mass"]).'
+            )
+        require(frame, tracked)
+        fields = field_columns(frame)
+        count = np.zeros(len(frame))
+        for name in tracked:
+            columns = fields.get(name, [name])
+            count += Quantity(frame, columns).filled if len(columns) > 1 else filled(frame[name])
+        return frame.assign(**{COMPLETENESS: (100 * count / len(tracked)).round(1)})
+
+
+class QualityFlagStep:
+    """Adds `quality_flag`. Confirmed takes a complete row with no conflict and no violation."""
+
+    def __init__(self, review_threshold: float = 50) -> None:
+        if not isinstance(review_threshold, Real) or not 0 <= float(review_threshold) <= 100:
+            raise ConfigError(f"review_threshold is a percentage from 0 to 100, not {review_threshold!r}.")
+        self.review_threshold = float(review_threshold)
+
+    def process(self, frame: pd.DataFrame) -> pd.DataFrame:
+        if COMPLETENESS not in frame.columns:
+            frame = CompletenessStep().process(frame)
+        require(frame, [COMPLETENESS])
+        completeness = numbers(frame[COMPLETENESS])
+        confirmed = completeness >= 100
+        for name in {CONFLICTS, VIOLATIONS}.intersection(frame.columns):
+            confirmed &= mask(pc.equal(texts(frame[name]), literal("")))
+        level = np.where(confirmed, 0, np.where(completeness >= self.review_threshold, 1, 2))
+        return frame.assign(**{QUALITY_FLAG: text_column(pa.array(FLAGS, TEXT).take(level))})
+
+
+class ValidationStep:
+    """Adds `violations`: the rules that each row breaks, or empty text. No row is dropped."""
+
+    def __init__(self, *validators: RecordValidator) -> None:
+        if not validators:
+            raise ConfigError('Pass a validator, as in validate(NumericRangeValidator({"radius": (0, 50)})).')
+        self.validator = CompositeValidator(validators)
+
+    def process(self, frame: pd.DataFrame) -> pd.DataFrame:
+        require(frame, self.validator.checked_fields)
+        earlier = texts(frame[VIOLATIONS]).to_pylist() if VIOLATIONS in frame.columns else [""] * len(frame)
+        # Missing cells are None, as they are in the entities of a run.
+        rows = frame.to_numpy(dtype=object, copy=True)
+        rows[frame.isna().to_numpy(dtype=bool)] = None
+        names, found = list(frame.columns), []
+        for row, listed in zip(rows, earlier, strict=True):
+            violations = self.validator.validate(dict(zip(names, row, strict=True))).violations
+            messages = [*listed.split(SEPARATOR), *(violation.message for violation in violations)]
+            found.append(SEPARATOR.join(dict.fromkeys(filter(None, messages))))
+        # A flag set before this check could still say Confirmed.
+        unflagged = frame.drop(columns=QUALITY_FLAG, errors="ignore")
+        return unflagged.assign(**{VIOLATIONS: text_column(pa.array(found, TEXT))})

@@ -1,0 +1,109 @@
+"""One quantity's columns, and whether several rows of it agree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+from pandas.api.types import is_integer_dtype
+
+from sciwidgets.processors.cells import Floats, Indexes, Mask, distinct, numbers, texts
+from sciwidgets.processors.groups import Groups
+
+_ROUNDING = 1e-12
+# Each gives the number that the paper may have printed for a value, and the value's change per unit of it.
+# A plain change of unit needs no entry, since it keeps the relative precision.
+_PRINTED_AS: list[Callable[[Floats], tuple[Floats, Floats | float]]] = [
+    lambda value: (value, 1.0),
+    lambda kelvin: (kelvin - 273.15, 1.0),
+    lambda celsius: (celsius + 273.15, 1.0),
+    lambda kelvin: (kelvin * 1.8 - 459.67, 1 / 1.8),
+    lambda celsius: (celsius * 1.8 + 32, 1 / 1.8),
+    lambda value: (np.log10(value), value * np.log(10)),
+]
+
+
+class Quantity:
+    """A field's `value`, `lo` and `hi` as arrays, NaN where absent. `columns` starts with the field's own."""
+
+    def __init__(self, frame: pd.DataFrame, columns: list[Any]) -> None:
+        name = columns[0]
+        part = {str(column).removeprefix(str(name)): frame[column] for column in columns}
+        self.value = numbers(part[""])
+        error = np.abs(numbers(part["_err"])) if "_err" in part else np.nan
+        self.lo = numbers(part["_lo"]) if "_lo" in part else self.value - error
+        self.hi = numbers(part["_hi"]) if "_hi" in part else self.value + error
+        self.text = part.get("_text")
+        self._is_count = self.text is None and is_integer_dtype(part[""].dtype)
+
+    @property
+    def filled(self) -> Mask:
+        """A value, a limit or a range."""
+        return ~(np.isnan(self.value) & np.isnan(self.lo) & np.isnan(self.hi))
+
+    def conflicts(self, groups: Groups) -> Mask:
+        """Whether any two rows of a group disagree beyond their errors or printed precision."""
+        # A limit is open on one side, and an empty row on both.
+        lows, highs = np.fmin(self.lo, self.value), np.fmax(self.hi, self.value)
+        lows = np.where(np.isnan(lows), -np.inf, lows - np.abs(lows) * _ROUNDING)
+        highs = np.where(np.isnan(highs), np.inf, highs + np.abs(highs) * _ROUNDING)
+        in_doubt = groups.disjoint(lows, highs)
+        rows = np.flatnonzero(in_doubt[groups.of_row] & np.isnan(self.lo) & np.isnan(self.hi) & self.filled)
+        if self._is_count or not len(rows):
+            return in_doubt
+        # Just under a half, or 3.2 and 3.3 would meet at 3.25.
+        rounding = self._last_digit(rows) * 0.4999
+        lows[rows] -= rounding
+        highs[rows] += rounding
+        return groups.disjoint(lows, highs)
+
+    def _last_digit(self, rows: Indexes) -> Floats:
+        """What one step of the last printed digit is worth, in the column's unit."""
+        values = self.value[rows]
+        steps = np.full(len(rows), np.nan)
+        with np.errstate(all="ignore"):
+            if self.text is not None:
+                steps = _printed_steps(values, _digits(self.text.iloc[rows]))
+            unprinted = np.isnan(steps)
+            steps[unprinted] = _decimal_steps(values[unprinted])
+        return steps
+
+
+def _digits(printed: pd.Series[Any]) -> Floats:
+    """The first number's digits as a whole number (815 for "8,15"), which no decimal comma can confuse."""
+    codes, cells = distinct(texts(printed))
+    first = pc.extract_regex(cells, r"(?P<number>\d(?:[.,\x{2009}\x{202f}]?\d){0,40})")
+    digits = pc.struct_field(first, "number")
+    for mark in ".,\u2009\u202f":
+        digits = pc.replace_substring(digits, mark, "")
+    return np.asarray(digits.cast("float64").to_numpy(zero_copy_only=False)[codes], dtype=np.float64)
+
+
+def _printed_steps(values: Floats, digits: Floats) -> Floats:
+    # A printed zero says nothing of its scale, so it is taken as exact.
+    steps = np.where(digits == 0, 0.0, np.abs(values) / digits)
+    open_rows = np.flatnonzero(digits > 0)
+    for printed_as in _PRINTED_AS:
+        printed, slope = printed_as(values[open_rows])
+        step = np.abs(printed) / digits[open_rows]
+        fits = _is_whole(np.log10(step))
+        steps[open_rows[fits]] = (step * slope)[fits]
+        open_rows = open_rows[~fits]
+    return steps
+
+
+def _decimal_steps(values: Floats) -> Floats:
+    """With no text to go by, the last digit as Python prints it: 0.01 for 3.25, and 0.1 for 5.0."""
+    steps = np.zeros(len(values))
+    magnitude = 10 ** np.floor(np.log10(np.abs(values)))
+    for more_digits in range(6, -1, -1):
+        step = magnitude / 10**more_digits
+        steps = np.where(_is_whole(values / step), step, steps)
+    return np.minimum(steps, 0.1)
+
+
+def _is_whole(values: Floats) -> Mask:
+    return np.asarray(np.abs(values - np.rint(values)) < 1e-8)

@@ -1,0 +1,6 @@
+"""Where a cleaned table goes."""
+
+from sciwidgets.processors.plot.config import ScatterPlotConfig
+from sciwidgets.processors.plot.sink import Plotly3DSink
+
+__all__ = ["Plotly3DSink", "ScatterPlotConfig"]
