@@ -1,0 +1,188 @@
+"""One value with its errors, power of ten and unit: `(2.1 ± 0.3) × 10^8 M_⊙`."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+
+from sciwidgets.quantities.arithmetic import add, tidy
+from sciwidgets.quantities.conversion import prefix_factor
+from sciwidgets.quantities.notation import DASH
+from sciwidgets.quantities.numerals import Numeral, Unreadable, read_numeral, read_power
+from sciwidgets.quantities.units import Unit, scan_unit
+from sciwidgets.quantities.vocabulary import SHARE
+
+CITATION = r"\ ?\[\d{1,3}(?:\ ?[,–−-]\ ?\d{1,3}){0,20}\]|\^\d{1,3}(?:[,–-]\d{1,3}){0,20}(?!\.?\d)"
+FOOTNOTE = r"\^\{(?![-+−]\ ?[\d.])[\w,*†‡§¶#()\ –-]{1,30}\}|\^[A-Za-z]\b|\^?[*†‡§¶#]{1,4}(?!\ ?\d)"
+_MARKS = re.compile(rf"(?:{CITATION}|{FOOTNOTE}){{0,4}}")
+_GAP = re.compile(r"-|[ ~\n]{0,3}")
+_ERROR = r"\d*[.,]?\d+(?:[eE][-+−]?\d{1,2})?"
+_UP, _DOWN = rf"\+\ ?(?:{_ERROR})", rf"{DASH}\ ?(?:{_ERROR})"
+_ASYMMETRIC = re.compile(
+    rf"""\ ?(?:[\^_]\{{\ ?(?:{_UP}|{_DOWN})\ ?\}}\ ?){{1,2}}(?<!\ )
+      | \ ?[\^_](?:{_UP}\ ?[\^_]?{_DOWN}|{_DOWN}\ ?[\^_]?{_UP})
+      | \ ?\(\ ?(?:{_UP}\ ?[/,;]?\ ?{_DOWN}|{_DOWN}\ ?[/,;]?\ ?{_UP})\ ?\)
+      | \ ?(?:{_UP}\ ?[/,]?\ ?{_DOWN}|{_DOWN}\ ?/?\ ?{_UP})
+      | \ ?\^(?:\{{{_UP}\}}|{_UP})\ ?_?(?:\{{{_DOWN}\}}|{_DOWN})""",
+    re.VERBOSE,
+)
+_SIDE = re.compile(rf"(\+|{DASH})\ ?({_ERROR})")
+_PLUS_MINUS = re.compile(
+    r"\ {0,2}(?P<bracket>\()?\ ?(?:±|(?:S\.?D\.?|S\.?E\.?M?\.?)\ ?[=:,]?(?=\ ?[\d.]))\ {0,2}"
+)
+_ERROR_NAME = re.compile(
+    r"\ ?(?:_?[({]|_)?(?:stat|syst?|rand|SD|SEM?|s\.d\.|s\.e\.(?:m\.)?)(?:istical|ematic|om)?(?![A-Za-z])(?:\.?[)}])?"
+)
+_CONCISE = re.compile(r"(?P<space> ?)\((?P<digits>\d{1,3})\)")
+_MAX_ERRORS = 4
+
+
+@dataclass(slots=True)
+class Reading:
+    """A measurement while it is being read."""
+
+    value: float | None
+    end: int
+    lo: float | None = None
+    hi: float | None = None
+    unit: Unit | None = None
+    unit_span: tuple[int, int] = (0, 0)
+    exponent: float | None = None
+    bare_power: bool = False
+
+    def scale(self, factor: float) -> None:
+        self.value, self.lo, self.hi = (
+            None if number is None else tidy(number * factor) for number in (self.value, self.lo, self.hi)
+        )
+
+    def raise_by(self, exponent: float | None) -> None:
+        if exponent is not None:
+            self.exponent = exponent
+            self.scale(10.0**exponent)
+
+    def take_unit(self, text: str) -> None:
+        """Read the unit that follows, past any citation or footnote mark."""
+        marks = _MARKS.match(text, self.end)
+        assert marks
+        start = marks.end()
+        gap = _GAP.match(text, start)
+        assert gap
+        start = gap.end()
+        if found := scan_unit(text, start):
+            self.unit, self.end = found
+            self.unit_span = (start, self.end)
+
+
+def read_value(text: str, start: int, decimal_comma: bool | None = False) -> Reading | None:
+    """The value at `start`, with whatever errors, power and unit follow it."""
+    numeral = read_numeral(text, start, decimal_comma)
+    if numeral is None:
+        return None
+    reading = Reading(numeral.mantissa, numeral.end, bare_power=numeral.bare_power)
+    errors = _concise_error(text, reading, numeral)
+    reading.raise_by(numeral.exponent)
+    shared = None
+    while len(errors) < _MAX_ERRORS:
+        if sides := _ASYMMETRIC.match(text, reading.end):
+            errors.append(_asymmetric_error(sides, numeral))
+            reading.end = sides.end()
+        elif sign := _PLUS_MINUS.match(text, _past_marks(text, reading.end)):
+            error = read_numeral(text, sign.end(), decimal_comma)
+            if error is None or error.mantissa < 0:
+                break
+            if _shares_power(text, numeral, error):
+                shared, error = error.exponent, error._replace(exponent=None)
+            size = _symmetric_error(text, reading, error, bool(sign["bracket"]))
+            errors.append((size, size))
+        elif reading.unit is None and not errors:
+            reading.take_unit(text)
+            if reading.unit is None:
+                break
+            continue
+        else:
+            break
+        if name := _ERROR_NAME.match(text, reading.end):
+            reading.end = name.end()
+    if errors:
+        assert reading.value is not None
+        # Independent errors, such as statistical and systematic, add in quadrature.
+        below, above = (math.hypot(*side) for side in zip(*errors, strict=True))
+        reading.lo, reading.hi = add(reading.value, -below), add(reading.value, above)
+        if reading.unit is None:
+            if shared is None and numeral.exponent is None:
+                shared, reading.end = read_power(text, reading.end)
+            reading.take_unit(text)
+        reading.raise_by(shared)
+    return reading
+
+
+def _past_marks(text: str, position: int) -> int:
+    marks = re.compile(rf"(?:{FOOTNOTE}|[a-f]{{1,3}}(?= ?±))?").match(text, position)
+    assert marks
+    return marks.end()
+
+
+def _concise_error(text: str, reading: Reading, numeral: Numeral) -> list[tuple[float, float]]:
+    """`3.2(4)` counts in the last digit. `12 (34)` and `45.2 (3)` are two numbers, as in clinical tables."""
+    match = _CONCISE.match(text, numeral.end)
+    if not match or numeral.exponent is not None:
+        return []
+    error = int(match["digits"]) * 10.0**-numeral.decimals
+    if match["space"]:
+        concise = numeral.decimals >= 3
+    else:
+        concise = numeral.decimals > 0 or (numeral.mantissa >= 100 and error < 10)
+    if not concise:
+        return []
+    reading.end = match.end()
+    return [(error, error)]
+
+
+def _asymmetric_error(sides: re.Match[str], numeral: Numeral) -> tuple[float, float]:
+    sizes = {
+        sign == "+": float(size.replace(",", ".").replace("−", "-")) for sign, size in _SIDE.findall(sides[0])
+    }
+    if len(sizes) != 2 or numeral.exponent is not None or not math.isfinite(sum(sizes.values())):
+        if len(sizes) == 2 and "e" in sides[0].lower():
+            return sizes[False], sizes[True]
+        raise Unreadable("its upper and lower errors cannot be told", sides.end())
+    return sizes[False], sizes[True]
+
+
+def _shares_power(text: str, value: Numeral, error: Numeral) -> bool:
+    """The power in `2.1 ± 0.3 × 10^-4` is the value's too. In `8.32487 ± 2 × 10^-5` it is the error's alone."""
+    if error.exponent is None or error.bare_power or value.exponent is not None:
+        return False
+    if error.exponent > 0:
+        return abs(value.mantissa) < error.mantissa * 10.0**error.exponent / 10 or value.decimals > 0
+    printed_to_the_error = value.decimals >= -error.exponent
+    if value.decimals <= error.decimals + 1 and (error.mantissa < abs(value.mantissa) or error.mantissa < 1):
+        if not (printed_to_the_error and value.decimals > error.decimals):
+            return True
+    elif printed_to_the_error:
+        return False
+    raise Unreadable("its power of ten may belong to the error alone", error.end)
+
+
+def _symmetric_error(text: str, reading: Reading, error: Numeral, bracketed: bool) -> float:
+    """The size of an error, in the value's unit. Moves the reading past it."""
+    assert reading.value is not None
+    size = error.mantissa * 10.0 ** (error.exponent or 0)
+    if reading.exponent is not None and error.exponent is None and not reading.unit:
+        if size < abs(reading.value) / 1e4 or size > abs(reading.value) * 10:
+            raise Unreadable("its power of ten may belong to the error too", error.end)
+    own = Reading(size, error.end)
+    if reading.unit or bracketed:
+        own.take_unit(text)
+    if own.unit and not reading.unit:
+        reading.unit, reading.unit_span = own.unit, own.unit_span
+    elif own.unit and reading.unit:
+        factor = prefix_factor(own.unit, reading.unit)
+        if factor is None and own.unit.base == SHARE:
+            factor = own.unit.scale * abs(reading.value)
+        if factor is None:
+            raise Unreadable("its error is in another unit", own.end)
+        size *= factor
+    reading.end = own.end + (bracketed and text.startswith(")", own.end))
+    return size
