@@ -1,0 +1,87 @@
+"""What the rules find in a paper, before it is laid out as rows."""
+
+from __future__ import annotations
+
+from msgspec import Struct, structs
+
+from sciwidgets.errors import UnitError
+from sciwidgets.extraction.fields import Field
+from sciwidgets.quantities import Measurement, convert
+from sciwidgets.records import Claim, Place, Rejection
+
+
+class Name(Struct, frozen=True):
+    """An object's name, where the paper writes it."""
+
+    text: str
+    evidence: str
+    place: Place
+    # False when the name comes from the title and nothing near the value repeats it.
+    linked: bool = True
+
+
+class Finding(Struct, kw_only=True):
+    """One value and what it is a value of."""
+
+    claim: Claim
+    name: Name | None
+    # Findings from one line of one block (a table row, say) describe one thing.
+    line: tuple[int, ...]
+    # Tells this line from others about the same object.
+    setting: str = ""
+    # Tells this value from others of the same field in the line.
+    variant: str = ""
+    # Belongs in `context`, but does not call for a row of its own.
+    note: str = ""
+    # Worded more narrowly than the field: "core radius" for "radius".
+    qualified: bool = False
+    # Tied to its field by little more than its unit.
+    loose: bool = False
+
+
+class Findings:
+    """Collects values in their fields' units, and the reasons for those that cannot be used."""
+
+    def __init__(self, extractor: str) -> None:
+        self.extractor = extractor
+        self.found: list[Finding] = []
+        self.rejections: list[Rejection] = []
+
+    def text_claim(self, field: Field, written: Name, label: str) -> Claim:
+        return Claim(
+            field=field.name,
+            text=written.text,
+            value=written.text,
+            evidence=written.evidence,
+            place=written.place,
+            label=label,
+            extractor=self.extractor,
+        )
+
+    def quantity_claim(
+        self, field: Field, measurement: Measurement, written: Name, name: Name | None, *, cited: bool
+    ) -> Claim | None:
+        """The claim for a measurement, or None and a rejection when it is not in a unit of the field."""
+        label = name.text if name else ""
+        if field.unit and not measurement.unit:
+            reason = f"The paper states no unit for {written.text}, so it cannot be given in {field.unit}."
+            self.reject("no-unit", reason, field, written.text, label)
+            return None
+        try:
+            converted = convert(measurement, field.unit or "")
+        except UnitError as error:
+            self.reject("unit", str(error), field, written.text, label)
+            return None
+        return structs.replace(
+            self.text_claim(field, written, label),
+            value=converted.value,
+            lo=converted.lo,
+            hi=converted.hi,
+            unit=field.unit or "",
+            linked=name.linked if name else True,
+            cited=cited,
+        )
+
+    def reject(self, rule: str, reason: str, field: Field | str, value: str, label: str = "") -> None:
+        name = field if isinstance(field, str) else field.name
+        self.rejections.append(Rejection(rule=rule, reason=reason, field=name, value=value, label=label))

@@ -1,0 +1,261 @@
+"""Noun phrases in running text, and which of them name one object."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+from functools import lru_cache
+from typing import NamedTuple
+
+from sciwidgets.extraction.citations import CITATION
+from sciwidgets.extraction.vocabulary import (
+    DERIVED,
+    KIND_OF,
+    NEUTRAL,
+    PREPOSITIONS,
+    QUANTITIES,
+    singular,
+    word_set,
+)
+from sciwidgets.processors.names import DefaultKeyNormalizer
+
+Span = tuple[int, int]
+
+DETERMINERS = word_set(
+    "the a an this that these those our its their each every both all any some such another"
+)
+HAVING = word_set(
+    """has have had having show shows showed shown showing exhibit exhibits exhibited exhibiting display displays
+    displayed displaying possess possesses possessed deliver delivers delivered delivering achieve achieves achieved
+    achieving reach reaches reached reaching give gives gave giving yield yields yielded yielding present presents
+    presented demonstrate demonstrates demonstrated generate generates generated produce produces produced attain
+    attains attained retain retains retained maintain maintains maintained offer offers offered provide provides
+    provided feature features featured"""
+)
+AUXILIARIES = word_set(
+    "is are was were be been being can could does do did also still even only then now again already thus"
+)
+_STOPS = (
+    PREPOSITIONS
+    | DETERMINERS
+    | HAVING
+    | AUXILIARIES
+    | word_set(
+        """and or but nor as than which who whose whom where when while whereas if because since although though
+        so we it they he she i there here not no may might would should will must however therefore moreover
+        furthermore hence namely including include includes like about respectively find finds found measure
+        derive obtain report reports estimate confirm confirms suggest suggests indicate indicates reveal reveals
+        lies lie orbits contains contain remains remain appears seems becomes became ranges varies equals amounts
+        comes falls rises rose fell increases decreases hosts makes made took takes et al respective =
+        most more less very, ; : ( ) ≈ ∼ ~ — –""".replace(",", " ,")
+    )
+)
+# Nouns that stand for an object without naming it.
+GENERIC = frozenset(KIND_OF) | word_set(
+    """object system source target model one case result study work paper data analysis method approach
+    measurement observation simulation experiment test fit figure fig table section equation eq panel curve
+    phase structure surface layer particle product mixture solution patient subject participant control member
+    candidate type kind part total other rest majority example addition contrast comparison general particular
+    literature interest order term fact average orbit transit disk core halo stream process condition performance
+    former latter signal property parameter value effect use air vacuum room fuel overall first second"""
+)
+_VAGUE = NEUTRAL | word_set(
+    "other first second third last latter former present current main major new typical"
+)
+_POINTERS = word_set("figure fig figs table tab section sect equation eq appendix scheme ref supplementary")
+_LABELLED = word_set("group arm cohort")
+_ASIDE = re.compile(rf"(?<!\S)\((?:[^()]|\([^()]{{0,40}}\)){{0,120}}\)(?![\w-])|(?=\[)(?:{CITATION.pattern})")
+_WORD = re.compile(r"(?:[^\s,;:()]|\([^\s()]{1,30}\)|(?<=\w)[,:](?=\w))+|[,;:()]")
+_LABEL = re.compile(r"\d{1,7}[A-Za-z]{0,2}|[A-Za-z]|[AB][a-h]|[IVX]{1,4}|#\d+")
+_NUMBER = re.compile(r"[\d.,±+−–%<>~∼×^{}_-]+")
+_CLASS = re.compile(r".*-(?:like|mass|sized?|type|class|band)|[A-Z]{2,}s")
+_TRAILER = re.compile(r"(?:['’]s?|\^(?:\{[\w,–-]+\}|\w+)|[.!?\"”])+$")
+_REACH = 240
+_MAX_WORDS = 7
+
+name_key = lru_cache(maxsize=16384)(DefaultKeyNormalizer().normalize)
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+class Phrase(NamedTuple):
+    words: list[Word]
+    determiner: str
+    # With the determiner.
+    start: int
+    end: int
+
+
+def without_asides(text: str) -> str:
+    """The text with its brackets and citations blanked out, so that offsets still hold."""
+    return _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
+
+
+def words_of(text: str, start: int, end: int) -> list[Word]:
+    words = []
+    for found in _WORD.finditer(without_asides(text[start:end])):
+        word = found[0] if re.fullmatch(r"[A-Z]\.|var\.|spp?\.", found[0]) else _TRAILER.sub("", found[0])
+        if start + found.end() >= len(text):
+            word = word.rstrip(".")
+        if word:
+            words.append(Word(word, start + found.start(), start + found.start() + len(word)))
+    return words
+
+
+def _stops(words: list[Word], at: int) -> bool:
+    word = words[at].text
+    if word == "A":
+        following = words[at + 1].text if at + 1 < len(words) else ","
+        return following not in _STOPS and (at == 0 or words[at - 1].text.lower() in _STOPS)
+    if word.isupper() and len(word) > 1:
+        return False
+    return word.lower() in _STOPS or bool(re.fullmatch(r"[A-Za-z][a-z]{3,}(?<!b)(?<!ma)ly", word))
+
+
+def _is_participle(word: str) -> bool:
+    return bool(re.fullmatch(r"[a-z]{2,}(?:[^e]ed|ing)|grown|known|taken|given|seen|built|drawn", word))
+
+
+def phrase_after(text: str, position: int) -> Phrase | None:
+    """The noun phrase that starts at `position`."""
+    words = words_of(text, position, position + _REACH)
+    first = 0
+    while first < len(words) and words[first].text.lower() in DETERMINERS and _stops(words, first):
+        first += 1
+    last = first
+    while last < len(words) and not _stops(words, last):
+        modifies = last + 1 < len(words) and not _stops(words, last + 1)
+        if last > first and _is_participle(words[last].text) and not modifies:
+            break
+        last += 1
+    if last == first:
+        return None
+    return Phrase(
+        words[first:last], words[first - 1].text.lower() if first else "", words[0].start, words[last - 1].end
+    )
+
+
+def phrase_before(text: str, position: int) -> Phrase | None:
+    """The noun phrase that ends at `position`."""
+    words = words_of(text, max(0, position - _REACH), position)
+    first = len(words)
+    while first and not _stops(words, first - 1):
+        first -= 1
+    determined = first > 0 and words[first - 1].text.lower() in DETERMINERS - {"that"}
+    if not determined:
+        first = max(
+            (at + 1 for at in range(first, len(words)) if _is_participle(words[at].text)), default=first
+        )
+    if first == len(words):
+        return None
+    opening = words[first - 1] if determined else words[first]
+    return Phrase(words[first:], opening.text.lower() if determined else "", opening.start, words[-1].end)
+
+
+def is_designation(word: str) -> bool:
+    """Whether a word is no ordinary one: "DF44", "LiFePO4", "NGC", "α-pinene"."""
+    has_letter = any(letter.isalpha() for letter in word)
+    return has_letter and (not word[1:].islower() or bool(re.search(r"\d|[α-ω]", word))) and len(word) > 1
+
+
+def name_in(phrase: Phrase | None, text: str, known: Container[str] = ()) -> Span | None:
+    """The part of a phrase that names one object, if any does. `known` holds the keys of tabled names."""
+    if not phrase or len(phrase.words) > _MAX_WORDS:
+        return None
+    words = phrase.words
+    if any(word.text.lower().rstrip(".") in _POINTERS for word in words) or text.startswith(
+        " et al", phrase.end
+    ):
+        return None
+    if name_key(text[words[0].start : phrase.end]) in known:
+        return words[0].start, phrase.end
+    marked = [at for at in range(len(words)) if _is_marked(words, at)]
+    if not marked:
+        return (words[0].start, phrase.end) if _is_plain_name(phrase) else None
+    head = singular(words[-1].text)
+    is_class = head != words[-1].text.lower() and KIND_OF.get(head) == "sky"
+    if is_class or head in QUANTITIES | DERIVED or any(_CLASS.fullmatch(word.text) for word in words):
+        return None
+    if _NUMBER.fullmatch(words[0].text) and not (
+        len(words) > 1 and re.match(r"[A-Z][a-z]{2}|wt|mol|vol", words[1].text)
+    ):
+        return None
+    return _trimmed(words, marked)
+
+
+def _is_marked(words: list[Word], at: int) -> bool:
+    word = words[at]
+    if _LABEL.fullmatch(word.text):
+        return at > 0 or word.text.isupper()
+    if is_designation(word.text):
+        return True
+    # A sentence's first word has its capital anyway.
+    return word.text[0].isupper() and word.start > 0 and singular(word.text) not in GENERIC | QUANTITIES
+
+
+def _trimmed(words: list[Word], marked: list[int]) -> Span:
+    """ "The dwarf galaxy DF44" and "the DF44 system" are DF44, but "sample 3" and "annealed Ti64" stay whole."""
+    first, last = 0, len(words)
+    if _LABEL.fullmatch(words[marked[0]].text):
+        first = max(0, marked[0] - 1)
+    else:
+        first = max((at + 1 for at in range(marked[0]) if singular(words[at].text) in GENERIC), default=0)
+        while first < marked[0] and words[first].text.lower() in _VAGUE:
+            first += 1
+    tail = [singular(word.text) for word in words[marked[-1] + 1 :]]
+    if tail and all(KIND_OF.get(word) == "material" or word in _CARRIERS for word in tail):
+        last = marked[-1] + 1
+    return words[first].start, words[last - 1].end
+
+
+_CARRIERS = word_set("sample specimen system galaxy compound fuel single")
+
+
+def _is_plain_name(phrase: Phrase) -> bool:
+    """A substance goes without an article ("linalool", "stainless steel"); a trial's arm has one."""
+    texts = [word.text.lower() for word in phrase.words]
+    if (
+        len(texts) > 3
+        or texts[0] in _VAGUE
+        or not all(re.fullmatch(r"[^\W\d][\w()'’-]+", text) for text in texts)
+    ):
+        return False
+    head = texts[-1]
+    if phrase.determiner:
+        treated = _is_participle(texts[0].rpartition("-")[2]) and head in (
+            "sample",
+            "specimen",
+            "steel",
+            "alloy",
+        )
+        return phrase.determiner == "the" and len(texts) > 1 and (head in _LABELLED or treated)
+    if (
+        singular(head) in QUANTITIES | DERIVED
+        or _is_participle(head)
+        or re.search("(?:tion|ment|ity|ness)$", head)
+    ):
+        return False
+    if singular(head) in GENERIC:
+        return len(texts) > 1 and head in ("oxide", "steel", "glass", "oil")
+    return singular(head) == head or (len(texts) == 1 and phrase.words[0].text[0].isupper() and len(head) < 5)
+
+
+def names_after(text: str, position: int, known: Container[str] = ()) -> tuple[list[Span], int]:
+    """The names listed from `position` on ("A, B and C"), and where the list ends."""
+    names: list[Span] = []
+    closed, end = 0, position
+    while name := name_in(phrase := phrase_after(text, position), text, known):
+        assert phrase
+        is_last = bool(names) and "and" in text[names[-1][1] : phrase.start].split()
+        names.append(name)
+        if len(names) == 1 or is_last:
+            closed, end = len(names), phrase.end
+        joint = re.match(r"\s*(?:,? and |, )", without_asides(text[phrase.end : phrase.end + _REACH]))
+        if is_last or not joint:
+            break
+        position = phrase.end + joint.end()
+    return names[:closed], end

@@ -1,0 +1,238 @@
+"""Parameter tables: a row holds a field, and a column, a group row or the caption names the object."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from sciwidgets.extraction.citations import CITATION
+from sciwidgets.extraction.findings import Name
+from sciwidgets.extraction.phrases import GENERIC, name_key
+from sciwidgets.extraction.subjects import DESIGNATION
+from sciwidgets.extraction.tables.captions import stated_unit
+from sciwidgets.extraction.tables.grid import Grid
+from sciwidgets.extraction.tables.objects import bare_name
+from sciwidgets.extraction.tables.reader import PanelReader
+from sciwidgets.extraction.tables.series import Series, lone_series, unit_columns
+from sciwidgets.extraction.tables.titles import NO_UNIT, fit_title, is_condition, overlaid, read_title
+from sciwidgets.extraction.vocabulary import DERIVED, QUANTITIES, stems
+from sciwidgets.extraction.wording import Wording, tidy
+from sciwidgets.quantities import Heading, compatible
+
+_NOT_VALUES = re.compile(
+    r"(?:priors?|initial|start\w*|guess|example|bounds?|refs?|references?|sources?|notes?|comments?|units?|no|n"
+    r"|[ptf](?:[ -]?values?)?|ess\w*|sig\w*|diff\w*|change|ratio|r\W*hat|χ\W*2)\b(?![.-] ?\w)|.*\b(?:prior|p[ -]value)",
+    re.IGNORECASE,
+)
+_NOT_OBJECTS = re.compile(
+    r"\b(?:this (?:work|study|paper)|literature|model|fit|solution|circular|eccentric|before|after|baseline|total"
+    r"|all|overall|measured|observed|calculated|predicted|experiment(?:al)?|theor\w+|adopted|values?|method)\b",
+    re.IGNORECASE,
+)
+_MEMBER = re.compile(r"(?:planet|star|sample|component|compound) \w{1,2}\b", re.IGNORECASE)
+_DESCRIBING = ("description", "definition", "meaning", "symbol", "parameter", "quantity", "property")
+
+
+class ParameterRow(Struct):
+    wording: Wording
+    row: int
+    scaling: Heading
+    variant: str
+    qualified: bool
+
+
+def label_columns(grid: Grid) -> list[int]:
+    """The columns that may say what a row holds: the words before the numbers, and any description."""
+    first_value = next((column for column in grid.numeric if column > grid.columns[0]), grid.columns[0] + 1)
+    units = unit_columns(grid)
+    return [
+        column
+        for column in grid.textual
+        if column not in units
+        and not _NOT_VALUES.match(grid.titles[column].name)
+        and (column < first_value or grid.titles[column].name.lower() in _DESCRIBING)
+    ]
+
+
+def lists_parameters(grid: Grid) -> bool:
+    """Whether most rows are labelled like quantities, with a unit or a word such as "density"."""
+    labels = label_columns(grid)[:1]
+    titles = [read_title((grid.cell(row, column),)) for row in grid.rows[:20] for column in labels]
+    quantities = sum(
+        bool(title.scaling.unit or QUANTITIES.intersection(stems(title.name))) for title in titles
+    )
+    return 2 * quantities > len(titles)
+
+
+def parameter_rows(grid: Grid, wordings: Sequence[Wording]) -> list[ParameterRow]:
+    """The rows whose labels name a field. Each goes to the field that it fits best."""
+    columns = label_columns(grid)
+    found = []
+    for row in grid.rows:
+        cells = [grid.cell(row, column) for column in columns]
+        asked = [wording for wording in wordings if any(map(wording.pattern.search, cells))]
+        if not asked:
+            continue
+        titles = [read_title((cell,)) for cell in cells]
+        scaling = NO_UNIT
+        for title in titles:
+            scaling = overlaid(scaling, title.scaling)
+        fits = [(wording, fit) for wording in asked for title in titles if (fit := fit_title(wording, title))]
+        best = min((fit.match.distance for _, fit in fits), default=0)
+        chosen = {wording: fit for wording, fit in fits if fit.match.distance == best}
+        found += [
+            ParameterRow(wording, row, scaling, fit.variant, bool(fit.match.qualifier))
+            for wording, fit in chosen.items()
+        ]
+    return found
+
+
+def read_columns(
+    reader: PanelReader, series: Sequence[Series], rows: Sequence[ParameterRow], names: int | None
+) -> None:
+    """`names` is a column that names the object of each row, in a table with a line for each value."""
+    grid = reader.grid
+    labels = label_columns(grid)
+    columns = [one for one in _candidates(grid, series, labels) if one.column != names and _holds_values(one)]
+    owners = _group_objects(reader)
+    owner_of = {
+        one.row: reader.cell_name(one.row, names)
+        if names is not None and grid.cell(one.row, names)
+        else owners[one.row]
+        for one in rows
+    }
+    rows = _usable(reader, rows, columns)
+    times = Counter((one.wording, _key(owner_of[one.row]), one.variant, one.scaling) for one in rows)
+    by_group = max(times.values(), default=0) > 1
+    counts = Counter((one.wording, _key(owner_of[one.row])) for one in rows)
+    for column in columns:
+        headed, setting = _column_object(reader, column, alone=len(columns) == 1)
+        for one in rows:
+            owner = owner_of[one.row]
+            name = (owner or headed) if names is not None else (headed or owner)
+            group = _group_words(reader, one.row, name)
+            line = (-1 - column.column, _line_of(owner))
+            if one.wording.field.is_text:
+                found = reader.add_text(
+                    one.wording.field, one.row, column.column, name or reader.subject, line
+                )
+            else:
+                scaling = _scaling(reader, one, column)
+                found = reader.add_value(one.wording, column, one.row, scaling, name or reader.subject, line)
+            if not found:
+                continue
+            other = (headed if name is owner else owner) if headed and owner else None
+            found.setting = "; ".join(filter(None, (other.text if other else "", setting)))
+            found.qualified = one.qualified
+            several = counts[one.wording, _key(owner)] > 1
+            found.variant = "; ".join(filter(None, (group * by_group, one.variant * several)))
+            found.note = "; ".join(filter(None, (one.variant * (not several), found.note)))
+            if _is_of_host(reader, one, group):
+                found.qualified, found.note = True, found.note or ("" if by_group else group)
+
+
+def _line_of(name: Name | None) -> int:
+    return int.from_bytes(_key(name).encode())
+
+
+def _key(name: Name | None) -> str:
+    return name_key(name.text) if name else ""
+
+
+def _candidates(grid: Grid, series: Sequence[Series], labels: Sequence[int]) -> list[Series]:
+    """A column of values may be mostly words, where most parameters are not numbers."""
+    if series:
+        return list(series)
+    return [
+        lone_series(grid, column) for column in grid.textual if column not in (*labels, *unit_columns(grid))
+    ]
+
+
+def _holds_values(series: Series) -> bool:
+    names = series.title.names
+    return not any(_NOT_VALUES.match(name) for name in names) and not DERIVED.intersection(
+        stems(" ".join(names[-1:]))[-1:]
+    )
+
+
+def _scaling(reader: PanelReader, one: ParameterRow, series: Series) -> Heading:
+    given = overlaid(one.scaling, NO_UNIT if series.title.unit_is_of_heading else series.title.scaling)
+    fallback = stated_unit(reader.table, one.wording) if one.wording.unit else NO_UNIT
+    return reader.cells.scaling(series, one.row, given, fallback)
+
+
+def _usable(
+    reader: PanelReader, rows: Sequence[ParameterRow], columns: Sequence[Series]
+) -> list[ParameterRow]:
+    """Of a value given in two units, the row in the field's own unit comes first."""
+    if not columns:
+        return []
+
+    def rank(one: ParameterRow) -> int:
+        unit, wanted = _scaling(reader, one, columns[0]).unit or "", one.wording.unit
+        return 0 if name_key(unit) == name_key(wanted) else 1 if compatible(unit, wanted) else 2
+
+    return sorted(rows, key=rank)
+
+
+def _group_objects(reader: PanelReader) -> dict[int, Name | None]:
+    """For each row, the object named by the last group row that names one."""
+    grid = reader.grid
+    owners: dict[int, Name | None] = {}
+    owner, seen = None, set()
+    for row in grid.rows:
+        for group in (group for group in grid.groups[row] if group not in seen):
+            seen.add(group)
+            text = bare_name(grid.group_text(group))
+            named = DESIGNATION.match(text) or _MEMBER.match(text)
+            rest = stems(text[named.end() :]) if named else []
+            # A row of other identifiers right under a name does not start a new object.
+            if named and set(rest) <= GENERIC and not (row == grid.rows[0] and len(grid.groups[row]) > 2):
+                owner = reader.written(group, grid.filled(group)[0], named.end())
+        owners[row] = owner
+    return owners
+
+
+def _group_words(reader: PanelReader, row: int, name: Name | None) -> str:
+    groups = [tidy(reader.grid.group_text(group)) for group in reader.grid.groups[row][-1:]]
+    return "".join(group for group in groups if not (name and group.startswith(name.text)))
+
+
+def _is_of_host(reader: PanelReader, one: ParameterRow, group: str) -> bool:
+    """A plain "Radius" under "Stellar parameters" is not the planet's."""
+    label = reader.wordings.label
+    of_star = {"stellar", "star", "host"}.intersection(stems(group))
+    return bool(
+        of_star and label and {"planet", "exoplanet"} & label.stems and "_" not in one.wording.field.words[-1]
+    )
+
+
+def _column_object(reader: PanelReader, series: Series, *, alone: bool) -> tuple[Name | None, str]:
+    """The object in a column's heading, and what else the heading says."""
+    names = [
+        name
+        for name in series.title.names
+        if not set(stems(name)) <= GENERIC | QUANTITIES or len(name) < 3 or name.lower() == "control"
+    ]
+    objects = [
+        name
+        for name in names
+        if not (is_condition(name) or CITATION.search(name) or _NOT_OBJECTS.search(name))
+        or _is_numbered(reader, series, name)
+    ]
+    chosen = next((name for name in objects if DESIGNATION.match(name)), objects[-1] if objects else None)
+    name = reader.heading_name(series.column, re.sub(r" ?\([nN] ?= ?\d+\).*", "", chosen)) if chosen else None
+    others = [tidy(other) for other in names if other is not chosen]
+    if name and re.fullmatch(r"(?:[Pp]lanet )?[b-h]", name.text) and reader.subject:
+        others.insert(0, reader.subject.text)
+    return name, "" if alone and not name and not any(map(is_condition, others)) else "; ".join(others)
+
+
+def _is_numbered(reader: PanelReader, series: Series, name: str) -> bool:
+    """ "1", "2a" name objects where the corner or a spanning heading says "Compound" or "Sample"."""
+    around = stems(" ".join([*series.title.names[:-1], reader.grid.titles[reader.grid.columns[0]].name]))
+    kinds = GENERIC - {"parameter", "property", "value", "condition"}
+    return bool(re.fullmatch(r"\d{1,3}[a-z]?", name) and kinds.intersection(around))

@@ -1,0 +1,107 @@
+"""What a caption and the notes under a table say about its values."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from sciwidgets.extraction.tables.titles import NO_UNIT, unit_cell
+from sciwidgets.extraction.vocabulary import DERIVED, PREPOSITIONS, QUANTITIES, SHARES, stems
+from sciwidgets.extraction.wording import Wording
+from sciwidgets.papers.model import Table
+from sciwidgets.quantities import Heading, compatible
+
+_BRACKETED = re.compile(r"[(\[]((?:[^()\[\]]|\([^()]{1,20}\)){1,80})[)\]]")
+_SPELLED = re.compile(r"\b(?:in|as) (?:units of )?(?=((?:\S+ ){0,3}\S+))")
+_PER_CENT = re.compile(r"(?<![\d.])(?<!\d )%|\bper ?cent(?:ages?)?\b", re.IGNORECASE)
+_OF_VALUES = re.compile(r"\b(?:values?|data|results?|expressed|given|units?|are in|is in)\b", re.IGNORECASE)
+_MAX_LENGTH = 1000
+
+
+@lru_cache(maxsize=512)
+def _stated_units(text: str) -> list[tuple[int, Heading]]:
+    """Each unit that a text states, with its offset: "(mm)", "(mg/L; n = 3)", "in km s^-1"."""
+    units = []
+    for found in _BRACKETED.finditer(text):
+        for part in re.split(r"[;,] | ± ", found[1]):
+            part = re.sub(r"^(?:expressed |given |values )?(?:in|as) ", "", part)
+            if not re.fullmatch(r"[A-JL-Z]+|[a-c]|\d.*(?<!\^)", part) or part.startswith("10^"):
+                units.append((found.start(), unit_cell(part)))
+    for found in _SPELLED.finditer(text):
+        words = re.split(r"[,;)]|\.(?: |$)", found[1])[0].split()
+        candidates = (" ".join(words[:count]) for count in range(len(words), 0, -1))
+        plausible = (
+            unit for unit in candidates if not re.fullmatch(r"[A-JL-Za-c]\d*|.*\b(?:in|at|a|as)|\d+ .*", unit)
+        )
+        units.append(
+            (found.start(), next((unit_cell(unit) for unit in plausible if unit_cell(unit).unit), NO_UNIT))
+        )
+    stated = [(offset, unit) for offset, unit in units if unit.unit]
+    if not any(compatible(unit.unit or "", "%") for _, unit in stated):
+        stated += [(found.start(), Heading("", "%", 1.0, False)) for found in _PER_CENT.finditer(text)]
+    return sorted(stated, key=lambda pair: pair[0])
+
+
+def only_unit(table: Table) -> Heading:
+    """The caption's unit, if it states just one."""
+    units = {unit for _, unit in _stated_units(table.caption[:_MAX_LENGTH])}
+    return units.pop() if len(units) == 1 else NO_UNIT
+
+
+def stated_unit(table: Table, wording: Wording) -> Heading:
+    """The unit that the caption or a note gives to a field."""
+    for text in (table.caption, *table.footnotes):
+        text = text[:_MAX_LENGTH]
+        general = set()
+        for offset, unit in _stated_units(text):
+            clause = re.split(
+                r"[.;] |\)[, ]+(?:and )?", text[max(0, offset - 120) : offset + 12 * (text[offset] in "pP")]
+            )[-1]
+            owner = _last_quantity(clause, wording)
+            if owner == wording.field.name:
+                return unit
+            applies = text is table.caption or _OF_VALUES.search(clause) or wording.is_share
+            if not owner and applies and compatible(unit.unit or "", wording.unit):
+                general.add(unit)
+        if len(general) == 1:
+            return general.pop()
+    return NO_UNIT
+
+
+def _last_quantity(clause: str, wording: Wording) -> str:
+    """The quantity that a unit at the end of the clause belongs to; "" if the clause names none."""
+    mentions = list(wording.pattern.finditer(clause))
+    after = stems(clause[mentions[-1].end() :] if mentions else clause)
+    others = [word for word in after if word in QUANTITIES - SHARES - {"level"}]
+    if others and not (mentions and "and" in after and len(after) <= 3):
+        return others[-1]
+    return wording.field.name if mentions or (wording.is_share and SHARES.intersection(after)) else ""
+
+
+def names_field(caption: str, wording: Wording) -> bool:
+    """Whether a caption says that the table holds this field."""
+    caption = caption[:_MAX_LENGTH]
+    if wording.is_share:
+        return _names_shares(caption)
+    for mention in wording.pattern.finditer(caption):
+        before, after = stems(caption[: mention.start()])[-2:], stems(caption[mention.end() :])[:1]
+        is_setting = {"different", "various", "at", "versus", "vs"}.intersection(before) or before == [
+            "effect",
+            "of",
+        ]
+        is_other = DERIVED.intersection(before) or (DERIVED | QUANTITIES).intersection(after)
+        if not is_setting and not is_other and len(mention[0]) > 1:
+            return True
+    return False
+
+
+def _names_shares(caption: str) -> bool:
+    """The first thing measured decides: "Percentage of inhibition" and "Activity of the components" are none."""
+    words = [word for word in stems(caption) if word not in PREPOSITIONS]
+    parts = {"constituent", "component", "compound", "volatile", "profile"}
+    measured = [
+        at for at, word in enumerate(words) if word in QUANTITIES | SHARES | parts and word != "yield"
+    ]
+    if not measured or words[measured[0]] not in SHARES | parts:
+        return any(word == "composition" for word in words)
+    return not (QUANTITIES - SHARES).intersection(words[measured[0] + 1 : measured[0] + 2])

@@ -1,0 +1,143 @@
+"""Which columns hold a field: by their own headings, or because the caption says what the table holds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from sciwidgets.extraction.tables.captions import names_field, stated_unit
+from sciwidgets.extraction.tables.grid import Grid
+from sciwidgets.extraction.tables.series import Series
+from sciwidgets.extraction.tables.titles import NO_UNIT, Fit, Title, fit_title, is_condition
+from sciwidgets.extraction.vocabulary import BOOKKEEPING, DERIVED, PREPOSITIONS, QUANTITIES, SHARES, stems
+from sciwidgets.extraction.wording import Wording, tidy
+from sciwidgets.quantities import Heading, compatible
+
+_SYMBOL = re.compile(r"[^\W\d](?:_\S+)?|[^\W\d]{2}_\S+")
+_INDEX = re.compile(
+    r"(?i:[lr]?[rk]\.? ?i\.?|r\.? ?t\.?|t ?_?r|m/z|n[°º]|s/n|#)(?:$|[\s_^(*]|[a-eLC]$|exp|lit|cal)"
+)
+_ORDERED_ROWS = 6
+
+
+class ValueColumn(Struct):
+    wording: Wording
+    series: Series
+    scaling: Heading
+    # What the heading says besides the field: a sample, a condition or a qualifier.
+    variant: str = ""
+    qualified: bool = False
+    # The unit from the caption, for cells that get none nearer by.
+    fallback: Heading = NO_UNIT
+
+
+def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Wording]) -> list[ValueColumn]:
+    """The columns whose headings name a field. Each goes to the field that it fits best."""
+    fitted: list[tuple[Wording, Series, Fit]] = []
+    for one in series:
+        fits = [(wording, fit) for wording in wordings if (fit := fit_title(wording, one.title))]
+        best = min((fit.match.distance for _, fit in fits), default=0)
+        fitted += [(wording, one, fit) for wording, fit in fits if fit.match.distance == best]
+    columns = []
+    for wording in wordings:
+        own = [(one, fit) for other, one, fit in fitted if other is wording]
+        # "Radius (arcsec)" beside "Radius (kpc)" is no loss, and so no rejection.
+        usable = [pair for pair in own if compatible(pair[0].title.scaling.unit or "", wording.unit)]
+        fallback = stated_unit(grid.table, wording) if own and wording.unit else NO_UNIT
+        for one, fit in own:
+            unit = one.title.scaling.unit
+            if not usable or not unit or compatible(unit, wording.unit):
+                scaling = one.title.scaling if not one.title.unit_is_of_heading else fit.level.scaling
+                columns.append(
+                    ValueColumn(wording, one, scaling, fit.variant, bool(fit.match.qualifier), fallback)
+                )
+    return columns
+
+
+def sample_columns(
+    grid: Grid, series: Sequence[Series], wording: Wording, *, announced: bool = False
+) -> list[ValueColumn]:
+    """Columns headed only by samples or conditions, in a table known to hold the field."""
+    fallback = stated_unit(grid.table, wording)
+    if not announced and not names_field(grid.table.caption, wording):
+        return []
+    columns = []
+    for one in series:
+        scaling = NO_UNIT if one.title.unit_is_of_heading else one.title.scaling
+        fits = compatible(scaling.unit, wording.unit) if scaling.unit else True
+        if fits and _names_sample(one.title, wording) and not _is_index(grid, one, scaling):
+            columns.append(
+                ValueColumn(wording, one, scaling, _variant(one.title, wording), fallback=fallback)
+            )
+    if wording.is_share:
+        columns = [
+            column for column in columns if max(_numbers(grid, column.series.column), default=0) <= 100
+        ]
+    if any(column.scaling.unit for column in columns):
+        return [column for column in columns if column.scaling.unit or fallback.unit]
+    # With no unit to go by, a lone column of plain numbers could be anything.
+    return columns if wording.unit or len(columns) == len(series) else []
+
+
+def per_cent_columns(series: Sequence[Series], wording: Wording) -> list[ValueColumn]:
+    """For a share: columns in per cent whose headings say no more than "%", "Amount" or the like."""
+    columns = []
+    for one in series:
+        title, unit = one.title, one.title.scaling.unit
+        says_share = any(set(stems(name)) & SHARES or not wording.significant(name) for name in title.names)
+        if (says_share or not title.names or "%" in (level.written for level in title.levels)) and unit:
+            if compatible(unit, "%") and not title.unit_is_of_heading and _names_sample(title, wording):
+                columns.append(ValueColumn(wording, one, title.scaling, _variant(title, wording)))
+    return columns
+
+
+def adds_up_to_whole(grid: Grid, rows: Sequence[int], column: int, at_least: int = 5) -> bool:
+    """Shares with no stated unit show that they are per cent by adding up to about 100."""
+    numbers = _numbers(grid, column, rows)
+    return len(numbers) >= at_least and 80 <= sum(numbers) <= 101
+
+
+def _variant(title: Title, wording: Wording) -> str:
+    names = [tidy(name) for name in title.names if wording.narrows(name)]
+    if title.unit_is_of_heading:
+        return f"{title.levels[0].written}: {title.levels[-1].written}"
+    return "; ".join(names)
+
+
+def _names_sample(title: Title, wording: Wording) -> bool:
+    """Whether a heading could be a sample's or a condition's, and not that of another quantity."""
+    names = title.names
+    if names and is_condition(names[-1]):
+        return not wording.is_share or not (QUANTITIES - SHARES - {"time", "year"}).intersection(
+            stems(title.name)
+        )
+    own = SHARES if wording.is_share else wording.stems
+    for at, name in enumerate(names):
+        words = stems(name)
+        leading = set(words[: next((at for at, word in enumerate(words) if word in PREPOSITIONS), None)])
+        measures = (leading | set(words[:2])) & (QUANTITIES | DERIVED) - own - {"method", "source"}
+        if (measures and (at == len(names) - 1 or wording.is_share)) or _INDEX.match(name):
+            return False
+        if words and words[0] in BOOKKEEPING and not (words[0] == "peak" and set(words) & own):
+            is_label = re.fullmatch(r"[A-Z]\d?|[A-Z]\. \w+.*", name) and name not in ("N", "P")
+            if not is_label:
+                return False
+        if title.scaling.unit and _SYMBOL.fullmatch(name) and len(names) == 1 and not wording.is_share:
+            return False
+    return True
+
+
+def _is_index(grid: Grid, series: Series, scaling: Heading) -> bool:
+    """Rows are often ordered by something that is not the value: a running number, a retention time."""
+    numbers = _numbers(grid, series.column)
+    if scaling.unit or series.column == grid.numeric[-1] or len(numbers) < _ORDERED_ROWS:
+        return False
+    return all(earlier < later for earlier, later in pairwise(numbers))
+
+
+def _numbers(grid: Grid, column: int, rows: Sequence[int] | None = None) -> list[float]:
+    found = (re.match(r"\d+(?:[.,]\d+)?", grid.cell(row, column)) for row in rows or grid.rows)
+    return [float(number[0].replace(",", ".")) for number in found if number]

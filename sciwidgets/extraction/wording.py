@@ -1,0 +1,198 @@
+"""Finding a field's words and symbols in a heading or a sentence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from copy import copy
+
+from msgspec import Struct
+
+from sciwidgets.extraction import vocabulary
+from sciwidgets.extraction.fields import Field, label_field
+from sciwidgets.extraction.vocabulary import DERIVED, NEUTRAL, PREPOSITIONS, QUANTITIES, SHARES, stems
+from sciwidgets.papers.model import Paper, Table
+from sciwidgets.quantities import compatible
+
+_SUBSCRIPTED = re.compile(r"([^\W_]{1,2})_\{?([^{}]+)\}?")
+_STAR = "*⋆★∗"
+_SYMBOL_BESIDE = re.compile(r"\s*(?:\([^\s()]{1,10}\)|,?\s(?:[^\W\d](?:_\S+)?|[^\W\d]{2}_\S+)$)")
+_LEADING_SYMBOL = re.compile(r"[^\W\d](?:_\S+)?[,:]?\s*\(?$")
+_RATIO = re.compile(r"\s?/\s?\S|\^\{?-?[2-9]|-to-")
+_CHANGE = ("Δ", "∆", "△", "δ", "/", "-to-")
+_ABBREVIATION = re.compile(r"\s\((?P<short>[^\W\d][\w{}*⋆]{0,7})[),;]|,?\s(?P<symbol>[^\W\d]_[\w{}*⋆]+)")
+
+
+class Match(Struct, frozen=True):
+    """How a heading words a field. Whatever else it says narrows the field down."""
+
+    # Words before the field's own, which may make it another quantity: "core" in "core radius".
+    qualifier: tuple[str, ...] = ()
+    # Words after it, which name a sample or a condition: "at 25 °C".
+    condition: str = ""
+
+    @property
+    def distance(self) -> int:
+        return 2 * len(self.qualifier) + bool(self.condition)
+
+
+class Wording:
+    """The ways in which a paper may write one field."""
+
+    def __init__(self, field: Field, neutral: Iterable[str] = (), learned: Sequence[str] = ()) -> None:
+        self.field = field
+        self.unit = field.unit or ""
+        words = sorted({*field.words, *learned}, key=lambda word: (-len(word), word))
+        self.stems = frozenset(stem for word in field.words for stem in stems(word))
+        self.pattern = re.compile(
+            rf"(?<![^\W_])(?<!_)(?:{'|'.join(map(_pattern, words))})(?![\w{_STAR}]\w|\w)"
+        )
+        self.is_logarithm = any(re.match(r"log(?![a-z]{2})", word, re.IGNORECASE) for word in field.words)
+        in_per_cent = bool(field.unit) and compatible(self.unit, "%")
+        # A share of a whole goes by many words, and often by "%" alone.
+        self.is_share = in_per_cent and any(set(stems(word)) <= SHARES for word in field.words)
+        self._given_neutral = frozenset(neutral)
+        self._neutral = NEUTRAL | self._given_neutral | self.stems
+        if self.is_share:
+            self._neutral |= SHARES | {"peak", "total", "chemical", "gc", "fid", "ms", "ra"}
+
+    def with_abbreviations(self, text: str) -> Wording:
+        """This wording plus what a text defines: "yield strength (YS)", "orbital period P_orb"."""
+        learned = set()
+        for mention in self.pattern.finditer(text):
+            defined = _ABBREVIATION.match(text, mention.end())
+            if defined and not is_symbol(mention[0]):
+                before = text[max(0, mention.start() - 30) : mention.start()].split()[-1:]
+                short = defined["short"] or defined["symbol"]
+                if self._abbreviates(short, mention[0], "".join(before)):
+                    learned.add(short)
+        return Wording(self.field, self._given_neutral, sorted(learned)) if learned else self
+
+    def _abbreviates(self, short: str, words: str, before: str) -> bool:
+        initials = "".join(word[0] for word in re.findall(r"\w+", words)).upper()
+        if len(initials) > 1:
+            return short.removesuffix("s") in (initials, before[:1].upper() + initials)
+        plain = not before or vocabulary.singular(before) in self._neutral | PREPOSITIONS | {"and"}
+        return plain and bool(_SUBSCRIPTED.fullmatch(short)) and short[0].upper() == initials
+
+    def match(self, heading: str) -> Match | None:
+        """None when the heading does not name this field, or names something derived from it."""
+        found = self.pattern.search(heading)
+        if not found:
+            return None
+        before, after = heading[: found.start()], heading[found.end() :]
+        if before.rstrip().endswith(_CHANGE) or (not self.field.is_text and _RATIO.match(after)):
+            return None
+        if len(found[0]) < 3 and self.significant(before) and not before.rstrip().endswith(("(", ",")):
+            return None
+        if is_symbol(found[0]) and before.rstrip().endswith(("(", ",")):
+            # "Effective radius (R_e)": the words only spell the symbol out.
+            before = " ".join(DERIVED.intersection(stems(before)))
+        if _LEADING_SYMBOL.match(before):
+            before = ""
+        if (beside := _SYMBOL_BESIDE.match(after)) and _is_notation(beside[0], found[0]):
+            after = after[beside.end() :]
+        return self._narrowed(self.significant(before), self.pattern.sub("", after))
+
+    def _narrowed(self, qualifier: tuple[str, ...], after: str) -> Match | None:
+        following = self.significant(after)
+        if self.field.is_text:
+            return Match(qualifier + following)
+        attached = following[:1] if not PREPOSITIONS.intersection(stems(after)[:1]) else ()
+        if DERIVED.intersection(qualifier + attached) or QUANTITIES.intersection(attached):
+            return None
+        if (self.is_share or not self.unit) and QUANTITIES.intersection(qualifier + following[:1]):
+            return None
+        return Match(qualifier, tidy(after) if following else "")
+
+    def narrows(self, text: str) -> bool:
+        """Whether another level of a heading says anything beyond the field itself."""
+        return bool(self.significant(self.pattern.sub("", text)))
+
+    def may_narrow(self, text: str) -> bool:
+        """False for a level such as "Change" or "Error", which makes its columns another quantity."""
+        words = self.significant(text)
+        if self.is_share and (QUANTITIES - {"time", "year"}).intersection(words):
+            return False
+        return not (DERIVED - {"method", "source", "ref", "reference"}).intersection(words[:1] + words[-1:])
+
+    def significant(self, text: str) -> tuple[str, ...]:
+        """The words of a text that say something beyond the field itself."""
+        text = re.sub(r"\bn ?= ?\d+|\bS\.[DE]\.?(?:M\.?)?|(?i:± ?standard \w+)", "", text)
+        # A lone "A" is a sample's label, not an article.
+        words = stems(re.sub(r"\bA\b(?! [a-z])", "A0", text))
+        return tuple(word for word in words if word not in self._neutral and word not in PREPOSITIONS)
+
+
+class Wordings:
+    """The wording of each field of a list, by the part that the field plays."""
+
+    def __init__(self, fields: Sequence[Field]) -> None:
+        self.fields = tuple(fields)
+        label = label_field(fields)
+        self.label = Wording(label) if label else None
+        own = self.label.stems if self.label else frozenset()
+        self.kinds = vocabulary.kinds(own)
+        # For a table of planets, "planet radius" and "planetary radius" are the radius.
+        neutral = own | {word + "ary" for word in own} | ({"stellar"} if "star" in own else set())
+        self.quantities = [Wording(field, neutral) for field in fields if not field.is_text]
+        self.texts = [Wording(field) for field in fields if field.is_text and field is not label]
+
+    def for_paper(self, paper: Paper) -> Wordings:
+        """These wordings, with the abbreviations that a paper defines for them."""
+        texts = (block.caption if isinstance(block, Table) else block.text for block in paper.blocks)
+        text = "\n".join(texts)
+        wordings = copy(self)
+        wordings.quantities = [wording.with_abbreviations(text) for wording in self.quantities]
+        return wordings
+
+
+def is_symbol(word: str) -> bool:
+    return len(word) < 3 or bool(_SUBSCRIPTED.fullmatch(word)) or (word.isupper() and len(word) < 6)
+
+
+def tidy(text: str) -> str:
+    """Words fit for `context`: no footnote marks, stray brackets or outer punctuation."""
+    text = re.sub(r"\^(?:\{[a-z*†‡§, ]+\}|[a-z†‡§]\b|\*+)|\(\s*\)", "", text)
+    text = " ".join(text.split()).strip(" ,;:-–_")
+    for opening, closing in ("()", "[]", "{}"):
+        if text.count(opening) != text.count(closing) or (text[:1], text[-1:]) == (opening, closing):
+            text = text.replace(opening, "").replace(closing, "")
+    return text.strip(" ,;:")
+
+
+def _is_notation(beside: str, word: str) -> bool:
+    """Whether "(R)" or "R_e" after a word is its symbol, and not a sample's label such as "(A)"."""
+    symbol = beside.strip(" ,()")
+    if is_symbol(word) or not symbol:
+        return False
+    short = len(symbol) == 1 or (symbol.isupper() and symbol.isalpha())
+    return "_" in symbol or not symbol[0].isascii() or (short and word[0].upper() in symbol.upper())
+
+
+def _pattern(word: str) -> str:
+    if subscripted := _SUBSCRIPTED.fullmatch(word):
+        head, tail = subscripted.groups()
+        tail = f"(?:[{_STAR}]|star)" if tail in (*_STAR, "star") else re.escape(tail)
+        # Without its underscore "A_t" or "I_n" would be a common word.
+        joint = r"_\{?" if (head + tail).lower() in PREPOSITIONS else r"(?:_\{?| )?"
+        return rf"{re.escape(head)}{joint}(?i:{tail})\}}?"
+    if len(word) < 3:
+        joined = r"_?".join(map(re.escape, word))
+        return f"(?i:{joined})" if len(word) == 2 and word.islower() and word.isascii() else joined
+    parts = [_inflected(part) for part in re.split(r"[\s_-]+|(?<=[a-z]{3})(?=[A-Z][a-z])", word) if part]
+    forms = [r"[\s_‐-]{0,2}".join(parts)]
+    if len(parts) == 2:
+        forms.append(rf"{parts[1]} of (?:the )?{parts[0]}")
+    return f"(?i:{'|'.join(forms)})"
+
+
+def _inflected(part: str) -> str:
+    if not part.isalpha():
+        return r"[_ ]?".join(map(re.escape, re.findall(r"\d+|\D+", part)))
+    one = vocabulary.singular(part)
+    forms = [*vocabulary.plurals(one), one, part.lower()] if len(part) > 2 else [part]
+    forms += [rf"{one[:length]}\." for length in range(4, min(7, len(one) - 2))]
+    if len(part) <= 4 and part[0].isupper() and part[1:].islower():
+        forms.append(rf"{part[0]}_\{{?{part[1:]}\}}?")
+    return f"(?:{'|'.join(dict.fromkeys(forms))})"
