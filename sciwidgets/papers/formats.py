@@ -1,0 +1,160 @@
+"""Telling a file's format, and handing the file to that format's reader."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sciwidgets.errors import PaperError
+from sciwidgets.papers import limits
+from sciwidgets.papers.decoding import decode
+from sciwidgets.papers.model import Paper
+from sciwidgets.papers.text import read_text
+
+SUFFIXES = {
+    ".pdf": "pdf",
+    ".xml": "jats",
+    ".nxml": "jats",
+    ".jats": "jats",
+    ".tex": "latex",
+    ".ltx": "latex",
+    ".gz": "latex",
+    ".tgz": "latex",
+    ".tar": "latex",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".docx": "docx",
+    ".md": "text",
+    ".markdown": "text",
+    ".txt": "text",
+}
+
+_HEAD_BYTES = 8192
+_UNREAD_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old Word file (.doc) or a Word file with a password. Save it as .docx with none",
+    b"{\\rtf": "RTF. Save it as .docx",
+    b"%!PS": "PostScript. Convert it to PDF",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+}
+_FIRST_TAG = re.compile(
+    r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+<(?:!doctype\s+)?(?:[\w-]+:)?([\w-]+)[\s>/\[]", re.I | re.S
+)
+_LATEX = re.compile(r"^[ \t]*\\(?:document(?:class|style)\b|begin\s*\{document\})", re.M)
+_BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
+
+
+def read_paper(path: str | os.PathLike[str]) -> Paper:
+    """Read a PDF, JATS, LaTeX, HTML, Word or text file. `PaperError` gives the cause if it cannot be read."""
+    path = Path(path).expanduser()
+    with _opening():
+        format = sniff_format(path)
+        if format == "latex":
+            from sciwidgets.papers.latex import read_latex
+
+            return read_latex(path)
+        limit = limits.FILE_BYTES if format in ("pdf", "docx") else limits.TEXT_BYTES
+        limits.check_size("The file", path.stat().st_size, limit)
+        if format == "docx":
+            from sciwidgets.papers.docx import read_docx
+
+            return read_docx(path)
+        data = path.read_bytes()
+    if format == "pdf":
+        from sciwidgets.papers.pdf import read_pdf
+
+        return read_pdf(data)
+    if format == "jats":
+        from sciwidgets.papers.jats import read_jats
+
+        return read_jats(decode(data))
+    if format == "html":
+        from sciwidgets.papers.html import read_html
+
+        return read_html(decode(data), named_pdf=path.suffix.lower() == ".pdf")
+    paper = read_text(decode(data))
+    if not paper.text:
+        raise PaperError("The file is empty.")
+    return paper
+
+
+def sniff_format(path: str | os.PathLike[str]) -> str:
+    """A file's format: by its first bytes, and by its name only where those leave it open."""
+    path = Path(path).expanduser()
+    with _opening():
+        if path.is_dir():
+            return "latex"
+        if path.exists() and not path.is_file():
+            raise PaperError("This is a device or a pipe, not a file.")
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES)
+    if not head:
+        raise PaperError("The file is empty.")
+    named = SUFFIXES.get(path.suffix.lower())
+    if head.lstrip().startswith(b"%PDF-") or (named == "pdf" and b"%PDF-" in head[:1024]):
+        return "pdf"
+    if head.startswith(b"PK\x03\x04"):
+        return "docx"
+    if head.startswith(b"\x1f\x8b") or head[257:262] == b"ustar":
+        return "latex"
+    for signature, description in _UNREAD_FORMATS.items():
+        if head.startswith(signature):
+            raise PaperError(f"The file is {description}.")
+    return _text_format(head, named)
+
+
+def paper_files(path: str | os.PathLike[str]) -> list[Path]:
+    """Every file that reading `path` depends on: itself, and what a LaTeX paper includes."""
+    path = Path(path).expanduser()
+    try:
+        if sniff_format(path) != "latex":
+            return [path]
+        from sciwidgets.papers.latex import latex_files
+
+        with _opening():
+            return latex_files(path)
+    except PaperError:
+        return [path]
+
+
+def is_latex_root(path: str | os.PathLike[str]) -> bool:
+    """Whether a .tex file is a whole paper, and not a part that another file includes."""
+    from sciwidgets.papers.latex import is_root_file
+
+    try:
+        return is_root_file(Path(path).expanduser())
+    except (OSError, PaperError):
+        return False
+
+
+def _text_format(head: bytes, named: str | None) -> str:
+    # Markup is ASCII, so without its zero bytes UTF-16 shows it too.
+    wide = head.startswith((b"\xff\xfe", b"\xfe\xff")) or head[:200].count(0) in range(40, 101)
+    start = (head.replace(b"\0", b"") if wide else head).decode("latin-1").lstrip("ï»¿ÿþ")
+    if not start or len(_BINARY.findall(start)) > len(start) * (0.08 if wide else 0.02) + 1:
+        raise PaperError("The file holds binary data in no known format. It may be damaged: get it again.")
+    tag = match[1].lower() if (match := _FIRST_TAG.match(start)) else None
+    if tag in ("html", "head", "body") or (tag and named == "html" and "<front" not in start):
+        return "html"
+    if tag and (named == "jats" or start.lstrip().startswith("<?xml") or "<front" in start):
+        return "jats"
+    if named == "latex" or (_LATEX.search(start) and "```" not in start):
+        return "latex"
+    if tag and named == "pdf":
+        return "html"
+    if named in ("pdf", "docx", "jats") and len(head) < 1500:
+        begins = " ".join(start.split())[:120]
+        raise PaperError(f"The file holds a short message instead of a paper: {begins!r}. Get it again.")
+    return "html" if named == "html" and "</" in start else "text"
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PaperError(f"The file cannot be opened: {error}.") from error

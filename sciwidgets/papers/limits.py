@@ -1,0 +1,26 @@
+"""How much input the readers accept. Each limit is far above a 500-page thesis."""
+
+from __future__ import annotations
+
+from sciwidgets.errors import PaperError
+
+MB = 2**20
+
+# PDFs, Word files and archives, which hold images too; an archive counts as unpacked.
+FILE_BYTES = 512 * MB
+# Text, markup, or all the LaTeX sources of one paper.
+TEXT_BYTES = 32 * MB
+ARCHIVE_MEMBERS = 10_000
+ENTITY_CHARACTERS = 200
+# libxml2 holds XML and HTML to this depth.
+MARKUP_DEPTH = 256
+LATEX_DEPTH = 100
+TABLE_COLUMNS = 1_000
+# Of all a paper's tables, with spanning cells repeated.
+TABLE_CELLS = 2_000_000
+TABLE_CHARACTERS = 32 * MB
+
+
+def check_size(what: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise PaperError(f"{what} is larger than the limit of {limit // MB} MB. Split it, or leave it out.")

@@ -1,0 +1,117 @@
+"""What headings, caption labels and identifiers mean, in any format."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from sciwidgets.papers.model import ParagraphKind
+
+_NUMBERING = re.compile(r"^[\W_]*(?:(?:\d+(?:\.\d+)*[.)]?|[IVX]+[.)]|[A-H][.)])[\s|]*)?")
+_REFERENCES = re.compile(
+    r"(?:list of |supplementa\w+ |notes and )?references?(?: and (?:foot)?notes| cited| list)?"
+    r"|bibliograph(?:y|ie)|(?:literature|works) cited|cited literature|literatur|referencias|r[eé]f[eé]r[eê]nc(?:es|ias)"
+)
+_ABSTRACT = re.compile(r"(?:structured )?abstract|resum(?:en|o)|résumé")
+_BOILERPLATE_TOPIC = (
+    r"(?:acknowledge?ments?|funding(?: sources?)?|financial (?:support|disclosures?)|grant support"
+    r"|(?:sources?|role) of (?:the )?funding(?: sources?)?|disclosures?|disclaimer|declarations?"
+    r"|(?:declarations? of |disclosure of )?(?:potential )?"
+    r"(?:conflicts? of interests?|(?:competing|conflicting) (?:financial )?interests?)"
+    r"|declarations? of interests?|(?:credit )?author(?:s|ship)? (?:contributions?|information|details)"
+    r"|contributors?(?: information)?|(?:author )?affiliations?|corresponding authors?|correspondence|orcid(?: ids?)?"
+    r"|(?:data|code|software)(?: and (?:code|materials?|software))? (?:availability|accessibility|sharing)"
+    r"|availability of (?:supporting )?data(?: and materials?)?"
+    r"|ethics (?:approval|declarations?)|ethical approval|compliance with ethical standards"
+    r"|(?:informed )?consent(?: for publication| to participate)?|institutional review board"
+    r"|publishers? note|open access|copyright|rights and permissions|about this article|key ?words)"
+    r"(?: statements?| information)?"
+)
+_BOILERPLATE = re.compile(rf"{_BOILERPLATE_TOPIC}(?: and {_BOILERPLATE_TOPIC})?")
+_USUAL_SECTION = re.compile(
+    r"introduction|background|(?:materials?|patients|data) and methods?|methods?(?: and materials)?|methodology"
+    r"|experimental(?: section| procedures?| details)?|observations|results(?: and discussions?)?|discussion"
+    r"|(?:summary and |discussion and )?conclusions?|summary|appendix(?: \w{1,3}\b.*)?|appendices"
+    r"|(?:supplementary|supporting) (?:materials?|information|data)|tables|figures?(?: legends| captions)?"
+)
+
+_LABEL = (
+    r"\s*((?i:(?:supplementa(?:ry|l)|extended data|appendix)\s+)?(?i:{names})\s*"
+    r"(?:[A-Z]?[.-]?\d+(?:[.-]\d+)*[A-Za-z]?|[IVXL]+|[A-Z]))(?![\w]|\.\d)\s*[.:|–—-]*\s*"
+)
+_TABLE_LABEL = re.compile(_LABEL.format(names=r"table|tab\.|tabla|tabela|tabelle|tableau"))
+_FIGURE_LABEL = re.compile(_LABEL.format(names=r"figure|fig\.?|figura|scheme|chart"))
+_SENTENCE_GOES_ON = re.compile(r"[a-z]{2,}\b(?![-‐])|[,;)]")
+
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"{}]{1,200}")
+_ARXIV = re.compile(
+    r"arxiv(?:\s?:\s?|\.org/(?:abs|pdf|html)/|\.)(\d{4}\.\d{4,5}|[a-z-]{2,20}(?:\.[a-z]{2})?/\d{7})(?!\d)",
+    re.I,
+)
+
+
+@lru_cache(maxsize=4096)
+def section_kind(heading: str) -> ParagraphKind:
+    """What stands under a heading: "reference", "boilerplate", "abstract" or "text"."""
+    words = _heading_words(heading)
+    if _REFERENCES.fullmatch(words):
+        return "reference"
+    if _ABSTRACT.fullmatch(words):
+        return "abstract"
+    return "boilerplate" if _BOILERPLATE.fullmatch(words) else "text"
+
+
+@lru_cache(maxsize=4096)
+def is_usual_heading(line: str) -> bool:
+    """Whether a line is one of the headings that most papers have, for formats that do not mark them."""
+    return section_kind(line) != "text" or bool(_USUAL_SECTION.fullmatch(_heading_words(line)))
+
+
+def split_table_label(text: str) -> tuple[str, str]:
+    """("Table 2", "Yields") for "Table 2. Yields"; ("", text) for "Table 2 shows…" and other text."""
+    return _split_label(_TABLE_LABEL, text)
+
+
+def split_figure_label(text: str) -> tuple[str, str]:
+    return _split_label(_FIGURE_LABEL, text)
+
+
+def find_doi(text: str) -> str | None:
+    """The first DOI, in lower case. The caller sees to it that `text` holds no references."""
+    match = _DOI.search(text)
+    if not match:
+        return None
+    doi = match[0].rstrip(".,;:'’”")
+    for opening, closing in ("()", "[]", "<>"):
+        if doi.count(closing) > doi.count(opening):
+            doi = doi[: doi.rindex(closing)]
+    return doi.lower()
+
+
+def find_arxiv_id(text: str) -> str | None:
+    """The first arXiv id, without its version."""
+    match = _ARXIV.search(text)
+    return match[1] if match else None
+
+
+def find_ids(text: str) -> dict[str, str]:
+    """`Paper.ids` for the DOI and arXiv id in a text."""
+    found = {"doi": find_doi(text), "arxiv": find_arxiv_id(text)}
+    return {name: value for name, value in found.items() if value}
+
+
+def _heading_words(heading: str) -> str:
+    words = _NUMBERING.sub("", heading[:200]).lower().replace("&", "and")
+    words = " ".join(re.sub(r"['’.:]", "", words).split())
+    # Letter-spaced headings: "A B S T R A C T".
+    return words.replace(" ", "") if set(words[1::2]) == {" "} else words
+
+
+def _split_label(pattern: re.Pattern[str], text: str) -> tuple[str, str]:
+    match = pattern.match(text)
+    if not match:
+        return "", text
+    punctuated = text[match.end(1) : match.end()].strip()
+    if not punctuated and _SENTENCE_GOES_ON.match(text, match.end()):
+        return "", text
+    return " ".join(match[1].split()), text[match.end() :]
