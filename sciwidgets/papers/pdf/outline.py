@@ -1,0 +1,233 @@
+"""What each passage is: the title, a heading, the abstract, running text, a reference or boilerplate."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec.structs import replace
+
+from sciwidgets.papers.model import Block, Paragraph, ParagraphKind
+from sciwidgets.papers.pdf.geometry import same_size
+from sciwidgets.papers.pdf.inline import Unwrapper
+from sciwidgets.papers.pdf.paragraphs import NUMBERED, SENTENCE_END, Passage
+from sciwidgets.papers.pdf.tables import PlacedTable
+from sciwidgets.papers.sections import is_usual_heading, section_kind
+
+_WORD = re.compile(r"[^\W\d_]{3}")
+_RUN_IN = re.compile(
+    r"([A-Z][A-Za-z’' ]{4,40}?) ?(?:[:.—–] ?|(?<=Abstract) |(?<=ABSTRACT) |(?<=Keywords) |(?<=ments) (?=[A-Z]))(?=\S)"
+)
+_IMPRINT = re.compile(
+    r"©|copyright\b|(?:received|accepted|published|citation|editor|e-?mail|doi|cite this)\b.{0,25}[:\d]"
+    r"|[*∗^{}\W]*(?:correspond(?:ing|ence)|to whom)|this (?:is an open.access|article is (?:an open|licensed|distributed))",
+    re.I,
+)
+_AFFILIATION = re.compile(r"Universi|Department|Institut|Laborator|College|School of|Faculty|Observator|@")
+_YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
+_REFERENCE_START = re.compile(
+    r"(?:\[\d{1,3}\]|\(?\d{1,3}[.)]) ?[^\W\d]|[^\W\d][\w’'-]+,? (?:[A-Z]\. ?-?){1,3},"
+)
+# The title and abstract are looked for on this many pages, as an archive may add a cover.
+_FRONT_PAGES = 2
+
+
+def find_title(
+    items: list[Passage | PlacedTable], body_size: float, stated: str, unwrapper: Unwrapper
+) -> Passage | None:
+    """The passage that the file's metadata names as the title, or else the most prominent near the start."""
+    passages = [item for item in items[:150] if isinstance(item, Passage)]
+    candidates = []
+    for passage in passages:
+        if passage.page >= passages[0].page + _FRONT_PAGES or len(passage.lines) > 6 or passage.caption:
+            continue
+        text = unwrapper.join(line.text for line in passage.lines)
+        if len(stated) > 15 and _letters(text) == _letters(stated) and passage.size >= body_size:
+            return passage
+        prominent = passage.size > 1.1 * body_size or passage.lines[0].bold or text.isupper()
+        if (
+            prominent
+            and _WORD.search(text)
+            and not is_usual_heading(text)
+            and not NUMBERED.match(text)
+            and not _IMPRINT.match(text)
+        ):
+            # A journal's name may be larger than the title, but is shorter.
+            words = len(text.split())
+            masthead = re.search(
+                r"\bjournal\b|^(?:research|original|review) (?:article|paper)|^arxiv:", text, re.I
+            )
+            weight = (0.1 if masthead else 1 if words > 4 else 0.35 + 0.08 * words) * (
+                1 if passage.page == passages[0].page else 0.7
+            )
+            candidates.append((round(passage.size) * weight, -len(candidates), passage))
+    return max(candidates)[2] if candidates else None
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+def label_blocks(
+    items: list[Passage | PlacedTable], title: Passage | None, body_size: float, unwrapper: Unwrapper
+) -> list[Block]:
+    outline = _Outline(body_size, title.page if title else 0)
+    for item in items:
+        if isinstance(item, PlacedTable):
+            outline.blocks.append(
+                replace(item.table, section=outline.section if outline.kind == "text" else "")
+            )
+        elif item is not title:
+            outline.add(item, unwrapper.join(line.text for line in item.lines))
+    _mark_unheaded_references(outline.blocks)
+    _mark_unheaded_abstract(outline.blocks, outline.title_page)
+    return outline.blocks
+
+
+class _Outline:
+    def __init__(self, body_size: float, title_page: int) -> None:
+        self.blocks: list[Block] = []
+        self.section = ""
+        self.kind: ParagraphKind = "text"
+        self.title_page = title_page
+        self._body_size = body_size
+        self._in_front = bool(title_page)
+        # The passage that the abstract, or a stretch of boilerplate, starts with.
+        self._opening: Passage | None = None
+
+    def add(self, passage: Passage, text: str) -> None:
+        page, small = passage.page, passage.size < 0.9 * self._body_size
+        if page > self.title_page + 1 or (page > self.title_page and len(text) > 600):
+            self._in_front = False
+        if passage.caption:
+            self.blocks.append(Paragraph(text, "caption", self.section, page))
+        elif self._is_heading(passage, text):
+            self._open(text)
+            self.blocks.append(Paragraph(text, "heading", text, page))
+        # What is left of a chart: the numbers on its axes.
+        elif _WORD.search(text) or not small or self.kind == "reference":
+            kind, text = self._kind(passage, text)
+            self.blocks.append(Paragraph(text, kind, self.section, page))
+
+    def _open(self, heading: str) -> None:
+        kind = section_kind(heading)
+        # The parts of a structured abstract have the usual headings, and come before the first section.
+        structured = (
+            self.kind == "abstract" and kind == "text" and heading.rstrip(":").lower() in _ABSTRACT_PARTS
+        )
+        if structured and (
+            self._opening is None or self.section != "Abstract" or heading.lower() != "background"
+        ):
+            self.section = heading
+            return
+        self.section, self.kind, self._opening = heading, kind, None
+        self._in_front = self._in_front and kind != "text"
+
+    def _is_heading(self, passage: Passage, text: str) -> bool:
+        first = passage.lines[0]
+        if len(passage.lines) > 3 or len(text) > 160 or (text[0].islower() and text[0].isascii()):
+            return False
+        if len(text) < 60 and is_usual_heading(text):
+            return passage.size > 0.7 * self._body_size
+        if not _WORD.search(text) or passage.size < 0.88 * self._body_size or text[-1] in ",;" or "=" in text:
+            return False
+        numbered = bool(NUMBERED.match(text))
+        if self._in_front and (not numbered or _AFFILIATION.search(text) or not text[0].isdigit()):
+            return False
+        if first.bold or passage.size > 1.12 * self._body_size:
+            return numbered or text[-1] != "." or len(text) < 50
+        if self.kind == "reference":
+            return text.isupper() and numbered
+        if SENTENCE_END.search(text):
+            return False
+        return (
+            len(text) < 100
+            and (numbered or first.font.italic or (text.isupper() and len(text) > 8))
+            and len(_WORD.findall(text)) > len(text) / 12
+        )
+
+    def _kind(self, passage: Passage, text: str) -> tuple[ParagraphKind, str]:
+        lead = _RUN_IN.match(text)
+        kind = section_kind(lead[1]) if lead else "text"
+        if (
+            lead
+            and kind in ("abstract", "reference")
+            and (kind == "reference") != self._in_front
+            and self.kind != kind
+        ):
+            if kind == "abstract" or _REFERENCE_START.match(text, lead.end()):
+                self.section, self.kind, self._opening = lead[1], kind, passage
+                return kind, text[lead.end() :]
+        if self.kind != "reference" and (kind == "boilerplate" or (_IMPRINT.match(text) and len(text) < 700)):
+            if self.kind == "abstract" and self._opening and text.lower().startswith("key"):
+                self.section, self.kind = "", "text"
+            return "boilerplate", text
+        if self.kind in ("abstract", "boilerplate"):
+            opening = self._opening = self._opening or passage
+            # With no heading after them, these end where the body's type or a new page starts.
+            changed = (
+                not same_size(opening.size, passage.size) or opening.lines[0].bold != passage.lines[0].bold
+            )
+            resumed = changed and same_size(self._body_size, passage.size) and len(text) > 200
+            if resumed or (self.kind == "abstract" and passage.page > opening.page + 1):
+                self.section, self.kind = "", "text"
+            elif changed and self.kind == "abstract":
+                return "boilerplate", text
+        if self.kind == "text" and self._in_front and _is_front_matter(text):
+            return "boilerplate", text
+        if (
+            self.kind == "text"
+            and passage.page == self.title_page
+            and passage.size < 0.95 * self._body_size
+            and _AFFILIATION.search(text)
+        ):
+            return "boilerplate", text
+        return self.kind, text
+
+
+_ABSTRACT_PARTS = frozenset(["background", "methods", "results", "conclusion", "conclusions"])
+
+
+def _is_front_matter(text: str) -> bool:
+    """Names and addresses are mostly capitalised words, unlike sentences."""
+    words = [word for word in text.split() if word[0].isalpha()]
+    return sum(word[0].islower() for word in words) < 0.4 * len(words) or (not words)
+
+
+def _mark_unheaded_references(blocks: list[Block]) -> None:
+    """Some journals start the references with no heading. They are then a long series near the end."""
+    if any(isinstance(block, Paragraph) and block.kind == "reference" for block in blocks):
+        return
+    entries = [
+        index
+        for index, block in enumerate(blocks)
+        if isinstance(block, Paragraph)
+        and _REFERENCE_START.match(block.text)
+        and _YEAR.search(block.text)
+        and block.text.count(".") > 2
+    ]
+    start = next(
+        (first for first, fifth in zip(entries, entries[4:], strict=False) if fifth - first < 9), None
+    )
+    for index in range(start, entries[-1] + 1) if start is not None else ():
+        if (
+            isinstance(block := blocks[index], Paragraph)
+            and block.kind != "caption"
+            and (index in entries or len(block.text) < 300)
+        ):
+            blocks[index] = replace(block, kind="reference", section="References")
+
+
+def _mark_unheaded_abstract(blocks: list[Block], title_page: int) -> None:
+    """With no heading, the abstract is the first long paragraph between the title and the first section."""
+    if any(isinstance(block, Paragraph) and block.kind == "abstract" for block in blocks):
+        return
+    for index, block in enumerate(blocks):
+        if (
+            not isinstance(block, Paragraph)
+            or (block.page or 0) > title_page
+            or (block.kind == "heading" and section_kind(block.text) == "text")
+        ):
+            return
+        if block.kind == "text" and block.page == title_page and len(block.text) > 400:
+            blocks[index] = replace(block, kind="abstract")
+            return

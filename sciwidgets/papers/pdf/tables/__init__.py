@@ -1,0 +1,180 @@
+"""Reads the tables of a document, and joins those that run over several pages."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sciwidgets.papers.model import Table
+from sciwidgets.papers.pdf.geometry import Line, Sheet
+from sciwidgets.papers.pdf.inline import Unwrapper
+from sciwidgets.papers.pdf.lines import merged
+from sciwidgets.papers.pdf.tables.body import body_rows
+from sciwidgets.papers.pdf.tables.captions import CONTINUED, table_label
+from sciwidgets.papers.pdf.tables.columns import Column, find_columns, overlapped
+from sciwidgets.papers.pdf.tables.header import header_height, header_rows
+from sciwidgets.papers.pdf.tables.regions import Region, bare_regions, captioned_regions
+from sciwidgets.papers.pdf.tables.rows import is_value
+
+
+class PlacedTable(Struct, eq=False):
+    """A table, the region where it starts, and the region and columns of its latest part."""
+
+    table: Table
+    start: Region
+    end: Region
+    columns: list[Column]
+
+
+def take_tables(
+    sheets: list[Sheet], body_size: float, unwrapper: Unwrapper
+) -> tuple[list[PlacedTable], list[str]]:
+    """The tables, whose lines are taken off the sheets, and a note for each caption with no readable table."""
+    tables: list[PlacedTable] = []
+    unread: dict[str, int] = {}
+    for sheet in sheets:
+        captioned, labels = captioned_regions(sheet, body_size)
+        unread |= dict.fromkeys(labels, sheet.page)
+        may_continue = bool(tables) and _reaches(tables[-1].end, sheet)
+        regions = captioned + bare_regions(sheet, body_size, may_continue)
+        middle = (
+            (min(region.left for region in regions) + max(region.right for region in regions)) / 2
+            if regions
+            else 0
+        )
+        for region in sorted(regions, key=lambda region: (region.left > middle, region.rows[0].y)):
+            if tables and _continue(tables[-1], region, unwrapper):
+                region.take()
+            elif (placed := _read(region, unwrapper)) and (region.caption or _is_table(placed)):
+                region.take()
+                tables.append(placed)
+            elif region.caption:
+                sheet.lines += region.lines
+                unread[table_label(merged(region.caption[0]).text)[0]] = sheet.page
+    read = {placed.table.label for placed in tables}
+    return tables, [
+        f"{label} on page {page} could not be read as a table."
+        for label, page in unread.items()
+        if label not in read
+    ]
+
+
+def _read(region: Region, unwrapper: Unwrapper, columns: list[Column] | None = None) -> PlacedTable | None:
+    """Given `columns`, the region has no header."""
+    horizontals, verticals = region.horizontals, region.sheet.verticals
+    height = 0 if columns else header_height(region.rows, horizontals)
+    header, body = region.rows[:height], region.rows[height:]
+    if not body or len(columns := columns or find_columns(body, header, verticals)) < 2:
+        return None
+    label, caption = table_label(_unwrapped(region.caption, unwrapper))
+    notes = (_unwrapped(note, unwrapper) for note in region.notes)
+    table = Table(
+        rows=tuple(body_rows(body, columns, horizontals, unwrapper)),
+        header=tuple(header_rows(header, columns, horizontals, verticals, unwrapper)),
+        label=label,
+        caption=caption,
+        footnotes=tuple(note for note in notes if not CONTINUED.search(note[:30]) or len(note) > 45),
+        page=region.sheet.page,
+    )
+    return PlacedTable(table, region, region, columns)
+
+
+def _unwrapped(rows: list[list[Line]], unwrapper: Unwrapper) -> str:
+    return unwrapper.join(merged(row).text for row in rows)
+
+
+def _is_table(placed: PlacedTable) -> bool:
+    """With no caption to vouch for it, a grid must not be a chart's labels or a set of equations."""
+    table = placed.table
+    cells = [cell for row in table.rows for cell in row]
+    headings = [heading for heading in table.columns if re.search(r"[^\W\d_]", heading)]
+    return (
+        len(table.rows) >= (2 if placed.start.horizontals else 3)
+        and len(headings) >= max(2, len(table.columns) - 1)
+        and sum(map(bool, cells)) >= 0.7 * len(cells)
+        and sum(map(is_value, cells)) >= 0.25 * len(cells)
+        and all(len(heading) < 80 and "=" not in heading.split("(")[0] for heading in headings)
+    )
+
+
+def _reaches(region: Region, sheet: Sheet) -> bool:
+    """Whether a table ends its column, on this sheet's page or the one before."""
+    last, left, right = region.rows[-1], region.left, region.right
+    under = [line for line in region.sheet.lines if line.y > last.y and line.x0 < right and line.x1 > left]
+    return (
+        sheet.page - region.sheet.page in (0, 1)
+        and sheet.quarter_turns == region.sheet.quarter_turns
+        and len(under) < 3
+    )
+
+
+def _continue(placed: PlacedTable, region: Region, unwrapper: Unwrapper) -> bool:
+    """Add a region's rows to the table before it, if they are more of the same."""
+    table, first = placed.table, region.rows[0]
+    if region.caption:
+        label = table_label(merged(region.caption[0]).text)[0]
+        if label.lower() != table.label.lower():
+            return False
+    else:
+        over = [
+            line
+            for line in region.sheet.lines
+            if line.y < first.y - 2 and line.x0 < region.right and line.x1 > region.left
+        ]
+        moved = region.sheet is not placed.end.sheet or region.left > placed.end.right
+        if not (
+            moved
+            and _reaches(placed.end, region.sheet)
+            and len(over) < 2
+            and abs(first.size - placed.end.rows[-1].size) < 0.6
+        ):
+            return False
+    part = _read(region, unwrapper)
+    if not part or _letters(part.table.columns) != _letters(table.columns):
+        # A header of its own means other columns, which no row of the first part has.
+        numeric = any(is_value(cell) for cell in table.rows[-1])
+        headed = (
+            part
+            and part.table.header
+            and numeric
+            and not any(
+                is_value(cell.text)
+                for row in region.rows[:2]
+                for cell in row.cells
+                if row.tabular and row is next(r for r in region.rows if r.tabular)
+            )
+        )
+        columns = None if headed else _fitting_columns(placed, region)
+        part = _read(region, unwrapper, columns) if columns else None
+    if not part:
+        if region.caption and CONTINUED.fullmatch(table_label(_unwrapped(region.caption, unwrapper))[1]):
+            region.caption = [*region.caption]
+        return False
+    pages = table.row_pages or (placed.start.sheet.page,) * len(table.rows)
+    placed.table = replace(
+        table,
+        rows=table.rows + part.table.rows,
+        footnotes=tuple(dict.fromkeys(table.footnotes + part.table.footnotes)),
+        row_pages=pages + (region.sheet.page,) * len(part.table.rows),
+    )
+    placed.end, placed.columns = region, part.columns
+    return True
+
+
+def _letters(headings: tuple[str, ...]) -> list[str]:
+    return ["".join(filter(str.isalnum, heading)) for heading in headings]
+
+
+def _fitting_columns(placed: PlacedTable, region: Region) -> list[Column] | None:
+    """Columns for a part with no header: its own if they are as many, else the earlier ones if it fits them."""
+    own = find_columns(region.rows, [], region.sheet.verticals)
+    if len(own) == len(placed.columns):
+        return own
+    for shift in (0, region.left - placed.end.left):
+        columns = [replace(column, x0=column.x0 + shift, x1=column.x1 + shift) for column in placed.columns]
+        touched = [overlapped(columns, column.x0, column.x1) for column in own]
+        if all(len(span) == 1 for span in touched) and len(set(touched)) == len(own) > 1:
+            return columns
+    return None

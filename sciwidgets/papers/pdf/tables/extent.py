@@ -1,0 +1,149 @@
+"""Where a table's rows end, and which lines under them are its notes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from sciwidgets.papers.pdf.geometry import Line, Rule, Sheet, same_size
+from sciwidgets.papers.pdf.lines import merged
+from sciwidgets.papers.pdf.tables.captions import CONTINUED, starts_caption
+from sciwidgets.papers.pdf.tables.rows import PrintedRow, is_prose, is_value, printed_row, rules_between
+
+_NOTE = re.compile(
+    r"\^(?!\{?\d+\}?[A-Z][a-z]?\b)|[*∗†‡§¶#]|\[?\(?[a-h][\])] |(?i:notes?|abbreviations?|sources?|references|legend)\b\W"
+)
+
+
+def rows_from(lines: Iterable[list[Line]], sheet: Sheet) -> Iterator[PrintedRow]:
+    """Printed rows up to the next caption."""
+    for row in lines:
+        if starts_caption(row[0]):
+            return
+        yield printed_row(row, sheet.verticals)
+
+
+def table_rows(candidates: Iterator[PrintedRow], horizontals: list[Rule]) -> list[PrintedRow]:
+    """The leading rows, read upwards or downwards, that make a table. None if they do not."""
+    rows = _until_break(candidates)
+    filled = [row for row in rows[:8] if row.tabular]
+    if not filled:
+        return []
+    left, right = min(row.x0 for row in filled), max(row.x1 for row in filled)
+    slack = 0.12 * (right - left)
+    full = [rule for rule in horizontals if rule.start < left + slack and rule.end > right - slack]
+    downwards = rows[-1].y >= rows[0].y
+    kept = seen = 0
+    for index, row in enumerate(rows):
+        last = rows[max(index - 1, 0)]
+        crossed = rules_between(full, last, row)
+        if seen and crossed and _closes(crossed, last):
+            kept = index
+        enclosed = any((rule.at > row.y) == downwards and _like(rule, crossed or full) for rule in full)
+        if (
+            seen
+            and row.size > 1.12 * filled[0].size
+            and not (row.tabular and any(is_value(c.text) for c in row.cells))
+        ):
+            break
+        if (
+            seen > 1
+            and crossed
+            and not _resumes(rows[index : index + 3], rows[:index], right - left, enclosed)
+        ):
+            break
+        if abs(row.y - last.y) > (7 if enclosed else 3.4) * row.size:
+            break
+        if row.tabular:
+            kept, seen = index + 1, seen + 1
+        elif _is_wide_prose(row, right - left) and (not seen or _is_wide_prose(last, right - left)):
+            break
+        elif (downwards and seen > 1 and not enclosed and _NOTE.match(row.text)) or (not seen and index > 3):
+            break
+        elif index == kept and seen and _is_wrapped_end(row, last, left):
+            kept = index + 1
+    else:
+        beyond = [rule for rule in full if (rule.at > rows[-1].y) == downwards]
+        if _closes(beyond, rows[-1]):
+            kept = len(rows)
+    return rows[:kept] if seen > 1 else []
+
+
+def _until_break(candidates: Iterator[PrintedRow]) -> list[PrintedRow]:
+    rows: list[PrintedRow] = []
+    plain = 0
+    for row in candidates:
+        plain = 0 if row.tabular else plain + 1
+        if plain > 12 or (len(row.lines) == 1 and CONTINUED.fullmatch(row.text.removeprefix("Table"))):
+            break
+        rows.append(row)
+    return rows
+
+
+def _like(rule: Rule, others: list[Rule]) -> bool:
+    return abs(rule.start - others[0].start) < 4 and abs(rule.end - others[0].end) < 4
+
+
+def _closes(rules: list[Rule], row: PrintedRow) -> bool:
+    return any(abs(rule.at - row.y) < 1.9 * row.size for rule in rules)
+
+
+def _is_wide_prose(row: PrintedRow, width: float) -> bool:
+    return not row.tabular and row.x1 - row.x0 > 0.62 * width and any(map(is_prose, row.lines))
+
+
+def _resumes(ahead: list[PrintedRow], before: list[PrintedRow], width: float, enclosed: bool) -> bool:
+    """Whether the table goes on after a rule across it."""
+    first = ahead[0]
+    if not first.tabular and _NOTE.match(first.text):
+        return False
+    if (
+        enclosed
+        and not first.tabular
+        and first.x1 - first.x0 < 0.45 * width
+        and first.x0 > before[0].x0 + first.size
+    ):
+        return True
+    least = 2 if enclosed else max(2, 0.6 * max(len(row.cells) for row in before[-3:]))
+    if not enclosed and abs(first.y - before[-1].y) > 2.8 * first.size:
+        return False
+    return any(row.tabular and len(row.cells) >= least for row in ahead[: 3 if enclosed else 2])
+
+
+def _is_wrapped_end(row: PrintedRow, last: PrintedRow, left: float) -> bool:
+    if not same_size(row.size, last.size) or not 0 < row.y - last.y < 1.4 * row.size:
+        return False
+    crossing = sum(cell.x0 < row.x1 and row.x0 < cell.x1 for cell in last.cells)
+    return crossing == 1 and (row.x0 > left + 3 * row.size or row.text[0].islower() or row.text[0] == "(")
+
+
+def notes_under(
+    last: PrintedRow, following: Iterable[list[Line]], body_size: float
+) -> list[list[list[Line]]]:
+    """The notes under a table's last row, each as its printed rows."""
+    notes: list[list[list[Line]]] = []
+    previous: Line | None = None
+    for row in following:
+        line = merged(row)
+        gap = (line.y - (previous or last).y) / line.size
+        marked, small = bool(_NOTE.match(line.text)), line.size < 0.96 * body_size
+        if starts_caption(line) or line.size > 1.15 * last.size or (line.bold and not marked and not small):
+            break
+        if previous is None:
+            if gap > (4 if marked else 3 if small else 1.9):
+                break
+        elif gap > (3 if marked else 1.6) or line.size > 1.05 * previous.size + marked:
+            break
+        if previous is None or (marked and (previous.text[-1] not in ",;:" or gap > 1.5)):
+            notes.append([])
+        notes[-1].append(row)
+        previous = line
+    # Unmarked text in the body's size is a note only if it is short.
+    if (
+        notes
+        and len(notes[0]) > 3
+        and notes[0][0][0].size >= 0.96 * body_size
+        and not _NOTE.match(notes[0][0][0].text)
+    ):
+        return []
+    return notes
