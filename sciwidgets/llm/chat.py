@@ -179,8 +179,8 @@ class AsyncChatClient(ModelService):
         if self._cuts.looks_cut(sent, reported):
             self._cuts.remember(reported)
             raise TooLongError(
-                f"{self.base_url} read only {reported.prompt:,} of the prompt's {estimate_tokens(sent):,} or so "
-                "tokens. Give the server a larger context window (for Ollama, OLLAMA_CONTEXT_LENGTH)."
+                f"{self.base_url} read only {reported.prompt:,} of the prompt's {estimate_tokens(sent):,} "
+                "or so tokens. Give it a larger context window (for Ollama, OLLAMA_CONTEXT_LENGTH)."
             )
 
     async def _calibrate(self, prompt: Prompt, suspect: Reported) -> None:

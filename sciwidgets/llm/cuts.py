@@ -6,6 +6,8 @@ show that sign too. So the first low count is checked against the count for a sh
 
 from __future__ import annotations
 
+import math
+
 from sciwidgets.llm.meter import Reported
 from sciwidgets.llm.tokens import estimate_tokens
 
@@ -15,6 +17,7 @@ _CHARACTERS_A_TOKEN = 4
 _LOW = 0.7
 # A count that looks like a window's size needs to be less far below the estimate.
 _LOW_AT_A_WINDOW = 0.8
+_SAME_RATE = 0.03
 
 
 class CutDetector:
@@ -23,6 +26,8 @@ class CutDetector:
         # The server's count for the sample as a share of ours: by length, and by `estimate_tokens`.
         self._by_length = self._by_estimate = 1.0
         self._cut_to: set[int] = set()
+        # Characters a token in the last whole prompt. A server that only counts characters keeps to it.
+        self._last_rate: float = _CHARACTERS_A_TOKEN
 
     def looks_cut(self, text: str, reported: Reported) -> bool:
         if reported.prompt < _FEWEST_TOKENS:
@@ -32,8 +37,11 @@ class CutDetector:
         # Some servers leave the tokens that they had cached out of the count.
         if reported.prompt + reported.cached < _LOW * self._by_length * len(text) / _CHARACTERS_A_TOKEN:
             return True
-        expected = self._by_estimate * estimate_tokens(text) if _is_window(reported.prompt) else 0
-        return reported.prompt < _LOW_AT_A_WINDOW * expected
+        rate = len(text) / reported.prompt
+        if _is_window(reported.prompt) and not math.isclose(rate, self._last_rate, rel_tol=_SAME_RATE):
+            return reported.prompt < _LOW_AT_A_WINDOW * self._by_estimate * estimate_tokens(text)
+        self._last_rate = rate
+        return False
 
     def calibrate(self, sample: str, reported: Reported, suspect: Reported) -> None:
         # A server that counts a short sample as high as the whole prompt does not count at all.
@@ -48,5 +56,5 @@ class CutDetector:
 
 
 def _is_window(count: int) -> bool:
-    """Windows are multiples of 512. Ollama keeps all or half of one, give or take a few leading tokens."""
-    return (count + 1) % 256 <= 5
+    """Ollama keeps all or half of a window, give or take a few leading tokens: 4,095 or 2,050 of 4,096."""
+    return any((count + 1) % step <= 5 for step in (256, 500))

@@ -17,7 +17,8 @@ _COMMAND = r"""
       | natural | nless | ngtr | nleq | ngeq | nsim | nmid | nicefrac | normalsize | num(?:range)?(?=\{)
       | not(?=[\\=]) | to(?![ ][a-z]{2}) | top(?![ ][a-z]) | tau | theta | times | tilde | tanh? | tfrac | tt
       | tiny | teff | therefore | thinspace | thick(?:sim|approx) | triangle[a-z]* | tnote | tag(?=\{)
-      | text(?=\s?\{) | text(?!s\b|ur|ile|book|ual)[a-z]+ | table(?:note|foot)[a-z]*
+      | text(?=\s?\{) | text(?!s\b|ur|ile|book|ual|r[aei])[a-z]+ | textreg[a-z]+
+      | table(?:note|foot)[a-z]*
     )(?![a-zA-Z])
 """
 _BACKSLASH = re.compile(rf'(\\(?!{_COMMAND})(?:["\\/bfnrt]|u[0-9a-fA-F]{{4}}))|\\', re.VERBOSE)

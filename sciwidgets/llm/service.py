@@ -73,7 +73,8 @@ class ModelService:
         """Raise AccessError if the server is known to need a key and there is none."""
         if self._endpoint.lacks_key:
             raise AccessError(
-                f"{self.base_url} needs a key. {self._endpoint.key_advice()} For a local model, pass base_url."
+                f"{self.base_url} needs a key. {self._endpoint.key_advice()} "
+                "For a local model, pass base_url."
             )
 
     async def _post(self, operation: str, body: dict[str, Any]) -> dict[str, Any]:
