@@ -1,0 +1,84 @@
+"""Which field a heading, or the words before a number, speaks of."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from sciwidgets.extraction.fields import Field
+from sciwidgets.extraction.vocabulary import PREPOSITIONS, singular, word_set
+
+# `Vocabulary.affinity` for words that are about something else.
+OTHER = -1.0
+
+# Properties that share their units with others, so that only the wording tells them apart.
+_PROPERTIES = [
+    words.split("|")
+    for words in word_set(
+        """radius diameter|across distance|away|distant|lies|located separation|apart|offset length|long
+        width|wide height|tall|altitude|elevation depth|deep thickness|thick wavelength mass|weight|weighs
+        period age|old|aged duration lifetime temperature velocity|speed dispersion conductivity capacity
+        strength modulus hardness pressure voltage density yield purity efficiency porosity elongation
+        redshift eccentricity"""
+    )
+]
+_PROPERTY_OF = {singular(word): group[0] for group in _PROPERTIES for word in group}
+_TOKEN = re.compile(r"[^\W_]+(?:_\{?[^\s_{}()/,=]+\}?)?")
+_NAME_PARTS = re.compile(r"(?<=[^\W_]{2})[_.]|(?<=[a-z]{2})(?=[A-Z][a-z])")
+_SYMBOL = re.compile(r"(?<![\w(/^])([A-Za-z])(?:_\S+|[a-z])?(?= ?[=(\[/≈∼~]|\s*\Z)")
+_MARKUP = str.maketrans("", "", "_{}")
+_FILLERS = PREPOSITIONS | {"the", "and", "value"}
+
+
+@lru_cache(maxsize=8192)
+def stem(token: str) -> str:
+    word = token.translate(_MARKUP)
+    if len(word) < 3:
+        return word
+    word = singular(word)
+    return _PROPERTY_OF.get(word, word)
+
+
+def stems(text: str) -> set[str]:
+    return set(map(stem, _TOKEN.findall(text)))
+
+
+def field_phrases(field: Field) -> list[set[str]]:
+    """The stems of the field's name, and of each of its other words."""
+    phrases = (stems(_NAME_PARTS.sub(" ", word)) for word in field.words)
+    return [phrase - _FILLERS or phrase for phrase in phrases if phrase]
+
+
+class Vocabulary:
+    def __init__(self, fields: Sequence[Field]) -> None:
+        self._phrases = {field.name: field_phrases(field) for field in fields if not field.is_text}
+        self.words = {word for phrases in self._phrases.values() for phrase in phrases for word in phrase}
+        self._properties = {
+            name: {word for phrase in phrases for word in phrase if word in _PROPERTY_OF}
+            for name, phrases in self._phrases.items()
+        }
+        self.affinity = lru_cache(maxsize=4096)(self._affinity)
+
+    def names_property(self, text: str) -> bool:
+        return any(word in self.words or word in _PROPERTY_OF for word in stems(text))
+
+    def _affinity(self, name: str, text: str) -> float:
+        """1 if the text has all of a field's words, less for some or for its symbol, 0 if it does not say."""
+        if name not in self._phrases:
+            return 0
+        words = stems(text)
+        symbols = {symbol.lower() for symbol in _SYMBOL.findall(text)}
+        scores = {other: self._score(other, words, symbols) for other in self._phrases}
+        if scores[name] < max(scores.values()):
+            return OTHER
+        foreign = (
+            self._properties[name] and not self._properties[name] & words and words & _PROPERTY_OF.keys()
+        )
+        return OTHER if foreign and scores[name][0] < 1 else scores[name][0]
+
+    def _score(self, name: str, words: set[str], symbols: set[str]) -> tuple[float, int]:
+        """The share of a phrase's words that are there, then their count: "stellar mass" beats "mass"."""
+        scores = [(len(phrase & words) / len(phrase), len(phrase & words)) for phrase in self._phrases[name]]
+        has_symbol = any(word[0] in symbols for word in self._properties[name])
+        return max([*scores, (0.3 * has_symbol, 0)])

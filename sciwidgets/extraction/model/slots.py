@@ -1,0 +1,26 @@
+"""`Slot`: one key of the reply, and how its value is checked."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from sciwidgets.extraction.fields import Field
+
+
+class Slot(Struct, frozen=True):
+    field: Field
+    description: str = ""
+    # A number with no declared unit keeps the paper's, unless it converts to `hinted_unit`.
+    any_unit: bool = False
+    hinted_unit: str = ""
+    # The answers allowed for an enum or a boolean.
+    choices: tuple[str | int | bool, ...] = ()
+    many: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.field.name
+
+    @property
+    def is_quantity(self) -> bool:
+        return not self.field.is_text
