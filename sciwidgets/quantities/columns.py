@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -45,7 +46,7 @@ def parse_column(cells: Sequence[str], heading: Heading) -> list[Measurement | N
 
 
 def _read_cell(text: str, heading: Heading, decimal_comma: bool | None) -> Measurement | None:
-    measurement, reading = read_whole(text, decimal_comma or (has_decimal_comma(text) or decimal_comma))
+    measurement, reading = read_whole(text, has_decimal_comma(text) or decimal_comma)
     if measurement.unit and not (heading.log and measurement.unit == "dex"):
         return measurement
     if heading.log:
@@ -73,5 +74,5 @@ def _has_significance_letters(cells: Sequence[str]) -> bool:
 
 def _drop_significance_letters(ending: re.Match[str]) -> str:
     letters = ending[1]
-    steps = [ord(second) - ord(first) for first, second in zip(letters, letters[1:], strict=False)]
+    steps = [ord(second) - ord(first) for first, second in pairwise(letters)]
     return "" if all(step == 1 for step in steps) or re.fullmatch("[A-H]+[a-h]+", letters) else ending[0]

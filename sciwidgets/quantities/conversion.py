@@ -30,7 +30,7 @@ class _Conversion(NamedTuple):
     from_log: bool = False
     to_log: bool = False
 
-    def __call__(self, number: float) -> float:
+    def apply(self, number: float) -> float:
         if self.from_log and self.to_log:
             return add(number, math.log10(self.factor))
         number = tidy((antilog(number) if self.from_log else number) * self.factor, self.digits)
@@ -52,7 +52,7 @@ def convert(measurement: Measurement, unit: str) -> Measurement:
         raise UnitError(message)
     if conversion.factor == 1 and not conversion.offset and conversion.from_log == conversion.to_log:
         return replace(measurement, unit=unit)
-    return transform(measurement, conversion, unit)
+    return transform(measurement, conversion.apply, unit)
 
 
 def compatible(unit_a: str | None, unit_b: str | None) -> bool:

@@ -24,7 +24,9 @@ QUALIFIER = rf"""(?:(?:
     )\ {{0,2}})?(?:{_ABOUT})?"""
 _QUALIFIER = re.compile(QUALIFIER, re.VERBOSE | re.IGNORECASE)
 _TO = re.compile(
-    rf"(?:(?P<dash>\ ?(?:--(?!\ ?\d)|{DASH}|—|~)\ ?)|-?\ (?:up\ |down\ )?to\ |-to-|(?P<and>\ and\ ))(?:{_ABOUT})?"
+    rf"""(?:(?P<dash>\ ?(?:--(?!\ ?\d)|{DASH}|—|~)\ ?) | -?\ (?:up\ to|down\ to|to|bis|à)\ | -\ ?to[ -]\ ?
+          | (?P<and>\ and\ ))(?:{_ABOUT})?""",
+    re.VERBOSE,
 )
 _OR_BEYOND = re.compile(
     rf" (?:or|and) (?:(?P<lower>{_MORE}|above|over)|{_LESS}|below|under)\b(?! than| ?\d)(?!-)"
@@ -35,14 +37,17 @@ _INTERVAL = re.compile(
     re.VERBOSE,
 )
 _INTERVAL_TO = re.compile(rf"[,;]\ ?|\ to\ |\ ?{DASH}\ ?")
+_PART = r"\ ?\d\d?(?:\.\d+)?\ ?"
+_HOURS, _MINUTES, _SECONDS = (rf"\^?\{{?{mark}\}}?(?![A-Za-z])" for mark in ("h", "m(?:in)?", "s"))
 _SEXAGESIMAL = re.compile(
-    rf"""(?:{DASH}|\+)?\d{{1,3}}(?:
-        \ ?\^?[°d]\ ?\d\d?(?:\.\d+)?\ ?(?:[′'’]|\^?m\b|\^?m(?=\d))(?:\ ?\d\d?(?:\.\d+)?\ ?(?:[″"”]|′′|''|\^?s\b)?)?
-      | \ ?\^?\{{?h\}}?\ ?\d\d?(?:\ ?\^?\{{?m(?:in)?\}}?(?![a-zA-Z]))(?:\ ?\d\d?(?:\.\d+)?(?:\ ?\^?\{{?s\}}?)?)?
-      | \ ?(?:min\ \d\d?\ ?s\b|[′']\ ?\d\d?(?:\.\d+)?[″"])
+    rf"""(?:{DASH}|\+)?\d{{1,3}}\ ?(?:
+        (?:°|\^?d(?=\d)){_PART}(?:[′'’]|m(?=\d))(?:{_PART}(?:[″"”s]|′′|'')?)?
+      | {_HOURS}{_PART}{_MINUTES}(?:{_PART}{_SECONDS})?
+      | min{_PART}{_SECONDS} | [′']{_PART}[″"]
     )""",
     re.VERBOSE,
 )
+_REFERENCES = re.compile(r",? ?\[[\d\s,–−-]+\]")
 
 
 def read_measurement(text: str, start: int, decimal_comma: bool | None = False) -> Reading | None:
@@ -53,7 +58,7 @@ def read_measurement(text: str, start: int, decimal_comma: bool | None = False) 
     if parts := _SEXAGESIMAL.match(text, position):
         raise Unreadable("it is sexagesimal", parts.end())
     reading = _read_bracketed(text, position, decimal_comma) or _read_span(
-        text, position, decimal_comma, kind == "between"
+        text, position, decimal_comma, kind
     )
     if reading is None or reading.value is None:
         return reading
@@ -82,16 +87,23 @@ def take_interval(text: str, reading: Reading, decimal_comma: bool | None = Fals
     closed = text[high.end : high.end + 1] in (")", "]")
     if (opening["bracket"] and not closed) or not low.value <= reading.value <= high.value:
         return
-    # "3 [1-5]" is a number and its references.
-    if opening["bracket"] == "[" and re.fullmatch(
-        r"[\d\s,–−-]+", text[opening.start("bracket") + 1 : high.end]
-    ):
+    if _REFERENCES.match(text, reading.end) or high.unit not in (None, reading.unit):
         return
-    if high.unit and high.unit != reading.unit:
+    if reading.exponent is not None and high.exponent is None:
         return
     reading.lo, reading.hi, reading.end = low.value, high.value, high.end + bool(opening["bracket"])
     if reading.unit is None:
         reading.take_unit(text)
+
+
+def share_power(first: Reading, second: Reading) -> None:
+    """The power in `2–4 × 10^8` and `3 and 5 × 10^-4` is shared. In `500–2 × 10^4` it is not."""
+    size = abs(first.value or first.hi or first.lo or 0)
+    if first.exponent is not None or second.exponent is None or second.bare_power:
+        return
+    mantissa = abs(second.value or second.hi or second.lo or 0) / 10.0**second.exponent
+    if size >= 0.1 if second.exponent < 0 else size < max(10, 2 * mantissa):
+        first.raise_by(second.exponent)
 
 
 def _is_duration(reading: Reading) -> bool:
@@ -103,7 +115,7 @@ def _read_bracketed(text: str, start: int, decimal_comma: bool | None) -> Readin
     """`(2.1 ± 0.3) × 10^8 K` and `(2–4) K`: the power and the unit apply to all that is inside."""
     if not text.startswith("(", start):
         return None
-    reading = _read_span(text, start + 1, decimal_comma, False)
+    reading = _read_span(text, start + 1, decimal_comma, None)
     if reading is None or reading.unit or not text.startswith(")", reading.end):
         return None
     exponent, reading.end = read_power(text, reading.end + 1)
@@ -114,11 +126,11 @@ def _read_bracketed(text: str, start: int, decimal_comma: bool | None) -> Readin
     return reading if reading.unit or exponent is not None else None
 
 
-def _read_span(text: str, start: int, decimal_comma: bool | None, between: bool) -> Reading | None:
-    """A value, or the range that it begins."""
+def _read_span(text: str, start: int, decimal_comma: bool | None, announced: str | None) -> Reading | None:
+    """A value, or the range that it begins. `announced` names a "from" or "between" before it."""
     first = read_value(text, start, decimal_comma)
     joint = _TO.match(text, first.end) if first else None
-    if not first or not joint or (joint["and"] and not between):
+    if not first or not joint or (joint["and"] and announced != "between"):
         return first
     second = read_value(text, joint.end(), decimal_comma)
     if second is None:
@@ -133,12 +145,12 @@ def _read_span(text: str, start: int, decimal_comma: bool | None, between: bool)
         if not joint["dash"] or first.unit.base in COUNTS or second.value < first.value:
             return first
         second.unit, second.unit_span = first.unit, first.unit_span
-    elif first.exponent is None and second.exponent is not None and not second.bare_power:
-        # The power in "2–4 × 10^8" is shared. In "500–2 × 10^4" it is not.
-        if first.value <= second.value / 10.0**second.exponent or (second.exponent < 0 and first.value < 10):
-            first.raise_by(second.exponent)
+    if not first.unit:
+        share_power(first, second)
     ends = first.value, second.value
-    if joint["dash"] and ends[0] > ends[1] >= 0 and not second.unit and second.exponent is None:
+    if ends[0] > ends[1] >= 0 and not first.unit and second.exponent is None and not announced:
+        if not joint["dash"]:
+            return first
         raise Unreadable("it runs from high to low, like a name or a date", second.end)
     second.value, second.lo, second.hi = None, min(ends), max(ends)
     return second

@@ -1,128 +1,159 @@
-"""Every measurement in running text, and none of the numbers that only name or point to something."""
+"""Every measurement in running text."""
 
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
-from sciwidgets.quantities.expressions import QUALIFIER, read_measurement, take_interval
+from sciwidgets.quantities.expressions import QUALIFIER, read_measurement, share_power, take_interval
 from sciwidgets.quantities.measurement import Measurement
-from sciwidgets.quantities.notation import PlainText
-from sciwidgets.quantities.numerals import NUMBER_WORDS, Unreadable
-from sciwidgets.quantities.values import Reading
+from sciwidgets.quantities.mentions import is_mention, label_end
+from sciwidgets.quantities.notation import PlainText, skip
+from sciwidgets.quantities.numerals import ARTICLE, NUMBER_WORDS, Unreadable
+from sciwidgets.quantities.values import CITATION, Reading
 
-_FIRST_LETTERS = "".join(sorted({word[0] + word[0].upper() for word in NUMBER_WORDS}))
-_CANDIDATE = re.compile(
-    rf"(?=[\d\[½¼¾{_FIRST_LETTERS}])(?:(?P<citation>\[\d{{1,3}}(?: ?[,;–−-] ?\d{{1,3}}){{0,50}}\])|\d|(?<!\w)"
-    rf"(?:[½¼¾]|(?P<word>(?i:{'|'.join(NUMBER_WORDS)})(?:\b|(?=fold)))))"
+# Each alternative begins with a literal character, which lets the regex engine skip ahead.
+_WORDS = "|".join(
+    rf"{letter}(?<!\w.)(?:{'|'.join(word[1:] for word in NUMBER_WORDS if word[0] == letter.lower())})(?:\b|(?=fold))"
+    for letter in sorted({letter for word in NUMBER_WORDS for letter in (word[0], word[0].upper())})
 )
-_QUALIFIER_BEFORE = re.compile(rf"(?<![A-Za-z]){QUALIFIER}\Z", re.VERBOSE | re.IGNORECASE)
-_QUALIFIER_REACH = 45
+_CITATIONS = r"\[\d{1,3}(?: ?[,;–−-] ?\d{1,3}){0,50}\]"
+# "For an hour" is a duration, while "twice a day" is none.
+_DURATION = "a(?:(?<=for a)|(?<=within a)|(?<=about a)|(?<=than a))" + ARTICLE.pattern[1:]
+_CANDIDATE = re.compile("|".join((*"0123456789½¼¾", _CITATIONS, _WORDS, _DURATION)))
+_QUALIFIER_BEFORE = re.compile(rf"(?:(?<![A-Za-z])|(?![A-Za-z])){QUALIFIER}\Z", re.VERBOSE | re.IGNORECASE)
+_CONTEXT = 40
 _REST_OF_TOKEN = re.compile(r"\w*(?:(?:[.,:/]|[-−–+](?=\d))\w+)*")
-_NUMBER_GOES_ON = re.compile(r"[.:/,]\d|[-–]\d|\w|-[A-Za-z]")
-_LIST_JOINT = re.compile(r"-?(?:,? (?:and|or) |, | ?[×x] ?)")
-_LABEL = re.compile(
-    r"""(?:\b(?i:fig(?:ure)?s?|tab(?:le)?s?|eq(?:uation|n)?s?|ref(?:erence)?s?|sect?(?:ion)?s?|chapters?|schemes?
-        |appendix|panels?|pages?|pp|vol|nos?|versions?|claims?|examples?|lanes?|entry|entries)\.?|[§\#])\ ?\(?\Z""",
-    re.VERBOSE,
+_LIST_JOINT = re.compile(rf"(?:{CITATION})?-?(?:,? (?P<last>and|or|vs\.?|versus) |, )")
+_PRODUCT = re.compile(r"(?: ?[×x] ?\d[\d.]{0,12}){1,3}")
+_CHAINED = re.compile(r" ?[<≤≲] ?[^\s<≤≲,;]{1,15} ?(?=[<≤≲])")
+# What stands before these has no unit to share: "at pH 7 and 25 °C".
+_UNITLESS = re.compile(
+    r"(?:\b(?:pH|[nNzpP]|[Dd]ay|ratio|factor)(?: of| ?=)?|\b[Ii]n(?= (?:19|20)\d\d\b)) ?(?=\d)"
 )
-_MORE_LABELS = re.compile(
-    r"(?:[\w.]*\)?(?:,? and |,? or |, ?| ?[-–] ?| to )\(?\d{1,2}(?![\d%]|\.\d+ ?[^\W\d]))*[\w.]*"
-)
-_NAME = re.compile(r"(?<![\w.])[A-Z][A-Za-z]*\.?,? \(?\Z")
-_YEAR = re.compile(r"(?:1[89]|20)\d\d")
-_CONFIDENCE = re.compile(r" ?(?:CI|CrI|confidence|credible)\b")
 
 
 def find_quantities(text: str) -> list[Measurement]:
-    """All measurements in a passage, in order, each with its unit as written and its offsets."""
+    """All measurements in a passage, in order, each with its offsets and its unit as written."""
     source = PlainText(text)
     line = source.text
-    found: list[tuple[int, Reading]] = []
-    position = 0
+    found: list[Reading] = []
+    position = mention_end = 0
     while candidate := _CANDIDATE.search(line, position):
-        if candidate["citation"]:
+        if candidate[0][0] == "[":
             position = candidate.end()
             continue
-        floor = found[-1][1].end if found else 0
-        start, reading, position = _read_at(line, candidate.start(), floor)
+        reading, position = _read_at(line, candidate.start(), found[-1].end if found else 0, mention_end)
         if reading:
-            found.append((start, reading))
+            found.append(reading)
+        else:
+            mention_end = position
     _share_units(line, found)
-    return [_measurement(source, start, reading) for start, reading in found]
+    return [_measurement(source, reading) for reading in found]
 
 
-def _read_at(text: str, digit: int, floor: int) -> tuple[int, Reading | None, int]:
-    """Where the measurement around a number starts, its reading, and where to search on."""
-    token = _REST_OF_TOKEN.match(text, digit + 1)
-    assert token
-    start = _number_start(text, digit, floor)
+def _read_at(text: str, digit: int, last_end: int, mention_end: int) -> tuple[Reading | None, int]:
+    """The measurement that a digit begins, if any, and where to search on."""
+    token_end = skip(_REST_OF_TOKEN, text, digit + 1)
+    start = _number_start(text, digit, last_end)
     if start is None:
-        return digit, None, token.end()
-    before = text[max(0, start - 20) : start]
-    if _LABEL.search(before):
-        labels = _MORE_LABELS.match(text, digit)
-        assert labels
-        return digit, None, max(labels.end(), token.end())
+        return None, token_end
+    before = text[max(0, start - _CONTEXT // 2) : start]
+    if end := label_end(text, digit, before):
+        return None, max(end, token_end)
     try:
-        reading = None
-        if start > floor and text[start - 1] == "(":
-            start, reading = _read_qualified(text, start - 1, floor) or (start, None)
+        bracketed = start > last_end and text[start - 1] == "("
+        reading = _read_qualified(text, start - 1, last_end) if bracketed else None
+        reading = reading or _read_qualified(text, start, last_end)
         if reading is None:
-            start, reading = _read_qualified(text, start, floor) or (start, None)
-        if reading is None:
-            return digit, None, token.end()
+            return None, token_end
         take_interval(text, reading)
+        _take_upper_bound(text, reading)
     except Unreadable as error:
-        return digit, None, max(error.end, token.end())
-    if _is_no_measurement(text, digit, before, reading):
-        return digit, None, max(reading.end, token.end())
-    return start, reading, reading.end
+        return None, max(error.end, token_end)
+    if not reading.unit:
+        # No factor of "5 × 5 cm2" or "3 × 100 mL" is the measurement.
+        if product := _PRODUCT.match(text, reading.end):
+            return None, product.end()
+        if mention_end and reading.lo is None and _continues_mentions(text, mention_end, start, reading):
+            return None, token_end
+    listed = last_end > 0 and _LIST_JOINT.fullmatch(text, last_end, start) is not None
+    if reading.start == start and is_mention(text, digit, before, reading, listed):
+        if not (text[digit].isdecimal() and _begins_list_with_unit(text, reading)):
+            return None, max(reading.end, token_end)
+    return reading, reading.end
 
 
 def _number_start(text: str, digit: int, floor: int) -> int | None:
     """The start of the number with its sign, or None if the digit is inside a name, script or address."""
-    start = digit - (
-        digit > floor and text[digit - 1] == "." and not text[max(digit - 2, 0) : digit - 1].isalnum()
-    )
+    start = digit
+    if digit > floor and text[digit - 1] == ".":
+        # ".05" is a number, but in "shown.12" a raised reference has been flattened.
+        if text[max(digit - 2, 0) : digit - 1].strip(" (=<>"):
+            return None
+        start -= 1
     previous = text[max(start - 1, 0) : start]
     if previous.isalnum() or previous in ("^", "_", "{", "/", "@"):
         return None
-    if previous in ("-", "−", "–", "+"):
+    if previous in ("-", "−", "–", "+") and text[digit].isdecimal():
         earlier = text[max(start - 2, 0) : start - 1]
-        return None if earlier.isalnum() or earlier in ("^", "{", ")") else start - 1
+        joined = earlier.isalnum() or earlier in ("^", "_", "{", ")", "/") or 0 < floor >= start - 1
+        return None if joined else start - 1
     return start - 2 if start - 2 >= floor and text.startswith("− ", start - 2) else start
 
 
-def _read_qualified(text: str, start: int, floor: int) -> tuple[int, Reading] | None:
-    qualifier = _QUALIFIER_BEFORE.search(text, max(floor, start - _QUALIFIER_REACH), start)
+def _read_qualified(text: str, start: int, floor: int) -> Reading | None:
+    qualifier = _QUALIFIER_BEFORE.search(text, max(floor, start - _CONTEXT), start)
     first = qualifier.start() if qualifier else start
     reading = read_measurement(text, first)
-    if reading and qualifier and qualifier.lastgroup in ("origin", "between") and reading.value is not None:
-        first = start
-    return (first, reading) if reading else None
+    if reading:
+        idle = qualifier and qualifier.lastgroup in ("origin", "between") and reading.value is not None
+        reading.start = start if idle else first
+    return reading
 
 
-def _is_no_measurement(text: str, digit: int, before: str, reading: Reading) -> bool:
-    if reading.unit:
-        return _CONFIDENCE.match(text, reading.end) is not None
-    written = text[digit : reading.end]
-    if _NUMBER_GOES_ON.match(text, reading.end):
-        return True
-    if _YEAR.fullmatch(written):
-        return True
-    return written.isdecimal() and _NAME.search(before) is not None
+def _take_upper_bound(text: str, reading: Reading) -> None:
+    """`0.4 ≤ x ≤ 0.6` is one range."""
+    chain = _CHAINED.match(text, reading.end) if reading.value is not None else None
+    upper = read_measurement(text, chain.end()) if chain else None
+    if upper and upper.hi is not None and reading.value is not None and reading.unit in (None, upper.unit):
+        reading.value, reading.lo, reading.hi, reading.end = None, reading.value, upper.hi, upper.end
+        reading.unit, reading.unit_span = upper.unit, upper.unit_span
 
 
-def _share_units(text: str, found: list[tuple[int, Reading]]) -> None:
-    """In "1, 2 and 3 kpc" the last unit belongs to all."""
-    for index in range(len(found) - 1, 0, -1):
-        (_, earlier), (start, later) = found[index - 1], found[index]
-        if later.unit and not earlier.unit and _LIST_JOINT.fullmatch(text, earlier.end, start):
+def _continues_mentions(text: str, mention_end: int, start: int, reading: Reading) -> bool:
+    """The 5 and 7 of "phases 3, 5 and 7"."""
+    return (
+        text[start : reading.end].isdecimal() and _LIST_JOINT.fullmatch(text, mention_end, start) is not None
+    )
+
+
+def _begins_list_with_unit(text: str, reading: Reading) -> bool:
+    """The 6 of "inventories 6 and 13 kg" measures something, unlike that of "samples 6 and 13"."""
+    joint = _LIST_JOINT.match(text, reading.end)
+    try:
+        following = read_measurement(text, joint.end()) if joint and joint["last"] else None
+    except Unreadable:
+        return False
+    return following is not None and following.unit is not None
+
+
+def _share_units(text: str, found: list[Reading]) -> None:
+    """In "1, 2 and 3 × 10^8 kg" the last unit and power belong to all."""
+    closed = False
+    for later, earlier in pairwise(reversed(found)):
+        joint = _LIST_JOINT.fullmatch(text, earlier.end, later.start)
+        closed = joint is not None and (closed or joint["last"] is not None)
+        if not closed or earlier.unit:
+            continue
+        marks = _UNITLESS.finditer(text, max(0, earlier.start - _CONTEXT // 2), earlier.end)
+        if all(mark.end() != earlier.start for mark in marks):
+            share_power(earlier, later)
             earlier.unit, earlier.unit_span = later.unit, later.unit_span
 
 
-def _measurement(source: PlainText, start: int, reading: Reading) -> Measurement:
-    start, end = source.span(start, reading.end)
+def _measurement(source: PlainText, reading: Reading) -> Measurement:
+    start, end = source.span(reading.start, reading.end)
     return Measurement(
         value=reading.value,
         lo=reading.lo,

@@ -9,7 +9,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from sciwidgets.quantities.notation import DASH, plain
-from sciwidgets.quantities.units import parse_unit
+from sciwidgets.quantities.units import parse_unit, scan_unit
 from sciwidgets.quantities.values import CITATION
 from sciwidgets.quantities.vocabulary import COUNTS, TIMES
 
@@ -34,16 +34,20 @@ _FACTOR = re.compile(
 )
 _TIMES_FACTOR = re.compile(rf"(?:[×*·]| x|\bx) ?(?:{_POWER}|(?P<zeros>1,?000|10+)\b)")
 _LEADING_FACTOR = re.compile(rf"{_POWER} ?[×·]? ?(?=[^\W\d])")
+_SYMBOL = re.compile(r"[^\W\d]{1,2}(?:_\S+|\d)?")
 _WORD_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 _MARKS = re.compile(
     rf"(?:\^(?:[a-z]|\{{[a-z,*†‡]+\}})|(?<![_MRL])\^?[*†‡§]+|(?<=[)\]])(?:{CITATION}| ?[a-f]))$"
 )
 _BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]")
 _LOG = re.compile(r"(?:[Ll]og|LOG|lg)(?:_?\{?10\}?)?(?:\s+|(?=[(\[A-Z]))(?!rank|likelihood|odds|reduction)")
+_DEX = re.compile(r" ?[(\[]dex[)\]]")
 _STATISTIC = re.compile(
-    r"(?:[,;]? ?(?:mean|median|average)? ?± ?(?:S\.?D\.?|S\.?E\.?M?\.?|σ)|[,;] ?(?:mean|median|[nN] ?= ?\d+))[,;]? ?",
+    r"(?:[,;]? ?(?:mean|median|average)? ?± ?(?:S\.?D\.?|S\.?E\.?M?\.?|σ)|[,;] ?(?:mean|median|n ?= ?\d+))"
+    r"[,;]? ?",
     re.IGNORECASE,
 )
+_REMARK = re.compile(r" (?:(?:vs\.?|versus|at|of|after) .*|[A-Za-z. ]{3,})")
 _SEPARATOR = re.compile(r", ?| in | ?/ ?| |(?=%)")
 _COUNT_AND_SHARE = re.compile(r"(?:^|[ ,(])(?:[nN]|[Nn]o\.?|[Nn]umber) ?[(\[] ?% ?[)\]]")
 # "m/s" and "S/cm" are units, while "T/K", "m/g" and "d/nm" are symbols with their units.
@@ -64,18 +68,16 @@ def parse_heading(text: str) -> Heading:
     if log and (whole := _read_unit(line)) and _read_unit(line[log.end() :], bare=True):
         return Heading("", *whole)
     if log:
-        line = _unwrap(line[log.end() :])
+        line = _DEX.sub("", _unwrap(line[log.end() :]))
     name, unit, scale = _split(line)
     if factor := _TIMES_FACTOR.search(name):
         name, scale = name[: factor.start()] + name[factor.end() :], math.nan
     elif factor := _LEADING_FACTOR.match(name):
-        # IUPAC's "10^3 k / s^-1" heads numbers that have been multiplied already.
-        name, scale = (
-            name[factor.end() :],
-            scale / _size(factor) if name[factor.end() :][2:3] == "" else math.nan,
-        )
+        # IUPAC's "10^3 k / s^-1" heads numbers that are multiplied already, but "10^6 cells" counts millions.
+        name = name[factor.end() :]
+        scale = scale / _size(factor) if _SYMBOL.fullmatch(name.strip()) else math.nan
     name = " ".join(name.split()).strip(" ,;:")
-    return Heading(name, None if log and unit == "dex" else unit, scale, bool(log))
+    return Heading(name, unit, scale, bool(log))
 
 
 def _unwrap(line: str) -> str:
@@ -90,11 +92,7 @@ def _split(line: str) -> tuple[str, str | None, float]:
     unit, scale = None, 1.0
     for brackets in reversed(list(_BRACKETS.finditer(line))):
         found = _read_bracketed(brackets[0][1:-1].strip())
-        if (
-            found
-            and not (found[0] and unit)
-            and not (found[0] == "dex" and "/" in line[: brackets.start()] and line[0] != "[")
-        ):
+        if found and not (found[0] and unit):
             unit, scale = unit or found[0], scale * found[1]
             line = f"{line[: brackets.start()]} {line[brackets.end() :]}".strip()
     if unit:
@@ -112,7 +110,22 @@ def _split(line: str) -> tuple[str, str | None, float]:
 def _read_bracketed(inside: str) -> tuple[str | None, float] | None:
     inside = _STATISTIC.sub("", inside).removeprefix("in ")
     parts = (inside, *re.split(r"[,;] ", inside))
-    return next(filter(None, map(_read_unit, parts)), None)
+    return next(filter(None, map(_read_unit, parts)), None) or _read_leading_unit(inside)
+
+
+def _read_leading_unit(inside: str) -> tuple[str, float] | None:
+    """The unit of "(% of control)" or "(V vs. Li)". One that goes on unreadably is kept whole, as unknown."""
+    factor = _FACTOR.match(inside)
+    written, scale = (inside[factor.end() :], _size(factor)) if factor else (inside, 1.0)
+    found = scan_unit(written, 0)
+    if not found or found[0].base in COUNTS:
+        return None if not factor or factor[0].strip().isdecimal() else (written, scale)
+    unit, rest = written[: found[1]], written[found[1] :]
+    if len(unit) == 1 and unit.isalpha() and not (unit == "V" and rest.startswith(" v")):
+        return None
+    if found[0].unknown and unit[0].isupper():
+        return None
+    return (unit if _REMARK.fullmatch(rest) and " per " not in rest else written), scale
 
 
 def _read_unit(text: str, bare: bool = False) -> tuple[str | None, float] | None:
@@ -149,24 +162,17 @@ def _is_unit_after(name: str, separator: str, rest: str, unit: str | None) -> bo
     if unit is None:
         return "/" in separator or "," in separator
     parsed = parse_unit(unit)
-    if (
-        parsed is None
-        or parsed.unknown
-        or parsed.base in COUNTS
-        or unit.startswith(("/", "per "))
-        and unit == rest
-    ):
+    if parsed is None or parsed.unknown or parsed.base in COUNTS:
+        return False
+    if unit == rest and unit.startswith(("/", "per ")):
         return False
     if separator == "/" and len(rest) == 1 and rest.isupper():
         # "T/K" and "E/V", but not the ratios "Na/K", "C/N" and "M/L".
         return re.match({"K": "[TθΘΔ]", "V": "[EUVη]"}.get(rest, r"[A-Za-z][a-z]{3}"), name) is not None
     if separator == " " and unit == rest:
         # "Vitamin C", "Planet d" and "Publication year" end in no unit.
-        return (
-            not (len(rest) == 1 and rest.isascii() and rest.isalpha())
-            and not (parsed.base in TIMES and len(rest) > 3 and not rest.endswith("s"))
-            and not (rest.isalpha() and len(rest) > 6)
-        )
+        spelled = rest.isascii() and rest.isalpha() and (len(rest) == 1 or len(rest) > 3)
+        return not spelled or (parsed.base in TIMES and len(rest) > 3 and rest.endswith("s"))
     return True
 
 

@@ -90,6 +90,12 @@ def plain(text: str) -> str:
     return _VARIANT.sub(_respell, text)
 
 
+def skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    """The position after what the pattern matches there, if anything."""
+    match = pattern.match(text, position)
+    return match.end() if match else position
+
+
 class PlainText:
     """The plain spelling of a text, and the way back to offsets in the original."""
 

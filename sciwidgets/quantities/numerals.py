@@ -39,6 +39,7 @@ _POWER = re.compile(
     re.VERBOSE,
 )
 _BARE_POWER = re.compile(rf"10(?:{_RAISED}|(?P<negative>\ ?−\ ?[1-9]|[-–][1-9])(?![.,]?\d))", re.VERBOSE)
+_SPACED_POWER = re.compile(r"10 \d\d?(?![.,]?\d)")
 _DIGITS = re.compile(
     r"""(?P<grouped>[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\ \d{3})+|(?:['’]\d{3})+)(?:\.\d+)?(?!,?\d))
       | (?P<european>[1-9]\d{0,2}(?:(?:[. ]\d{3})+,\d+|(?:\.\d{3}){2,})(?![.,]?\d))
@@ -63,7 +64,9 @@ _DECADES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion":
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "tenth": 10}
 _LONE = {"half": 0.5, "twice": 2.0}
 NUMBER_WORDS = (*_CARDINALS, *_LONE)
-_BELOW_100 = rf"(?:(?:{'|'.join(_TENS.split())})(?:[ -](?:{'|'.join(_SMALL.split()[1:10])}))?|{'|'.join(_SMALL.split())})"
+ARTICLE = re.compile(r"an?(?= (?:hour|minute|day|week|month|year|decade)\b(?! and a half))")
+_ONES = "|".join(_SMALL.split()[1:10])
+_BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{_SMALL.replace(' ', '|')})"
 _BELOW_1000 = rf"(?:(?:{_BELOW_100}|a)[ -]hundred(?:(?: and)? {_BELOW_100}\b)?|{_BELOW_100})(?:\b|(?=fold))"
 _WORDS = re.compile(
     rf"""(?P<whole>(?:{_BELOW_1000}|a)[ -]thousand(?:(?: and)? {_BELOW_1000})?|{_BELOW_1000})"""
@@ -83,6 +86,8 @@ def read_numeral(text: str, start: int, decimal_comma: bool | None = False) -> N
         return _read_words(text, start)
     if digits[0] == "10" and (power := _BARE_POWER.match(text, position)):
         return Numeral(factor, _exponent(power), 0, power.end(), bare_power=True)
+    if flattened := _SPACED_POWER.match(text, position):
+        raise Unreadable("it may be a power of ten or two numbers", flattened.end())
     if len(digits[0]) > _MAX_DIGITS:
         raise Unreadable("it has too many digits", digits.end())
     number = _with_decimal_point(digits, decimal_comma)
@@ -129,6 +134,8 @@ def _exponent(power: re.Match[str]) -> float:
 def _read_words(text: str, start: int) -> Numeral | None:
     if (character := text[start : start + 1]) in _VULGAR:
         return Numeral(_VULGAR[character], None, 0, start + 1)
+    if article := ARTICLE.match(text, start):
+        return Numeral(1.0, None, 0, article.end())
     match = _WORDS.match(text, start)
     if not match or not match[0].isascii():
         return None

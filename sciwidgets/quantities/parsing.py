@@ -21,7 +21,7 @@ _BLANK = re.compile(
     rf"""(?:[-−–—―_.…⋯·/?*\s]*
       | n[./]?\ ?[adrstmi]\.?|n\.?q\.?|nan|null|none|nil|unknown|missing|absent|tr\.?|t|traces?|b\.?d\.?l?\.?
       | (?:<\ ?|below\ )?(?:LO[DQ]|DL|detection\ limit)|no\ data
-      | not\ (?:de(?:tect|termin)ed|available|applicable|reported|measured|tested|given|stated|specified|found)
+      | not\ (?:detected|determined|available|applicable|reported|measured|tested|given|stated|specified)
     )(?:\ ?(?:{FOOTNOTE}))?""",
     re.VERBOSE | re.IGNORECASE,
 )

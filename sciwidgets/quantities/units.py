@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 from sciwidgets.errors import UnitError
 from sciwidgets.quantities.notation import DASH, plain
-from sciwidgets.quantities.vocabulary import COUNTS, LENGTHS, PRODUCTS, SHARE, SYMBOLS, TEMPERATURES, Symbol
+from sciwidgets.quantities.vocabulary import (
+    COUNTS,
+    LENGTHS,
+    PRODUCTS,
+    PRODUCTS_BELOW_THE_LINE,
+    SHARE,
+    SYMBOLS,
+    TEMPERATURES,
+    Symbol,
+)
 
 MAX_UNIT_LENGTH = 100
 _MAX_TERMS = 8
@@ -47,7 +56,7 @@ _WORD = re.compile(
          | degrees?\ [CFK]|[MRL]\ [⊙⊕]|μ\ (?:m|g|[Ll]|M|mol|s|B)
         )(?![A-Za-z])
       | ′′ | '' | [°′″‰]
-      | {_LETTER}{{1,30}}(?:_(?:\{{\ ?{_LETTER}{{1,9}}\}}|{_LETTER}{{1,9}}))?""",
+      | {_LETTER}{{1,30}}(?:_(?:\{{\ ?{_LETTER}{{1,9}}\}}|{_LETTER}{{1,9}}|[*⋆]))?""",
     re.VERBOSE,
 )
 _FILLER = str.maketrans("", "", " .,-(){}")
@@ -75,13 +84,20 @@ _SUBSTANCE = re.compile(
 _BASIS = re.compile(
     r""",?\ (?:of\ )?(?:(?P<dry>DW|DM|dw|d\.w\.|dry\ (?:weight|matter|mass|wt))
                      | (?P<fresh>FW|FM|fw|ww|f\.w\.|(?:fresh|wet)\ (?:weight|matter|mass|wt))
-                     | (?P<body>BW|bw|b\.w\.|body\ (?:weight|mass|wt)))(?!\w)""",
+                     | (?P<body>BW|bw|b\.w\.|body\ (?:weight|mass|wt))
+                     | (?P<protein>protein) | (?P<extract>extract) | (?P<creatinine>creatinine)
+                     | (?P<oil>oil) | (?P<tissue>tissue) | (?P<soil>soil))(?!\w)""",
     re.VERBOSE,
 )
 _LEADING_FACTOR = re.compile(r"(?:[×x] ?)?(?:10\^\{?|1e)(?P<decade>[-−+]?\d{1,2})(?!\d)\}? ?[*·]? ?|1(?=/)")
 # Alone these are words, elements or labels: "5 a", "3 Mg". With a power or after a slash they are units.
 _ONLY_IN_COMPOUNDS = frozenset(("a", "Mg", "Tg", "Pg", "Gg", "sq", "dec", "cd", "ME", "RE", "second"))
 _RUN_TOGETHER = {"Ωcm": "Ω", "Ωm": "Ω", "Pas": "Pa", "mPas": "mPa", "Nm": "N", "kNm": "kN", "Vs": "V"}
+_PROSE = frozenset(
+    ("and", "or", "to", "in", "at", "of", "for", "with", "on", "by", "the", "from", "is", "as")
+)
+# A length or mass in terms of the object's own, such as "3 R_p": no plain number, and no known unit.
+_OWN_SCALE = re.compile(r"[RMr]_\S+|R[pse]")
 _FRACTIONS = {"1/2": 0.5, "3/2": 1.5}
 
 
@@ -98,6 +114,8 @@ def scan_unit(text: str, start: int) -> tuple[Unit, int] | None:
     end, joint, depth = start, "over" if dividing else "start", 0
     while len(parts) < _MAX_TERMS:
         amount = _AMOUNT.match(text, position) if joint == "over" else None
+        if amount and not parts and amount["count"] and not amount["count"].endswith("00"):
+            break  # "2/3 h" is a fraction, unlike "2/100 mL".
         terms = _read_terms(text, amount.end() if amount else position, parts)
         if not terms or not _belongs(text, terms, joint, parts, dividing or depth > 0):
             break
@@ -111,7 +129,7 @@ def scan_unit(text: str, start: int) -> tuple[Unit, int] | None:
             end, depth = end + 1, 0
             if power := _POWER.match(text, end):
                 end, parts = power.end(), [*parts, _Term(power[0], None, 1, end)]
-        if matter := _BASIS.match(text, end):
+        if len(parts) > 1 and (matter := _BASIS.match(text, end)):
             end, basis = matter.end(), matter.lastgroup
         elif not dividing and (substance := _substance(text, parts[-1])):
             end, parts = substance.end, [*parts, substance]
@@ -229,14 +247,18 @@ def _belongs(text: str, terms: list[_Term], joint: str, before: list[_Term], div
     """Whether a word continues the unit, or the sentence."""
     word, symbol, power, end = terms[-1]
     if joint == "over":
-        return bool(before or symbol)
+        return bool(before) or (
+            symbol is not None and not (word.isupper() and len(word) == 1 and word not in "LK")
+        )
     if joint == "start":
         if symbol and (word not in _ONLY_IN_COMPOUNDS or power < 0):
             # "L-arginine", "N-doped" and "K+" begin with no unit.
             return not (
                 word.isupper() and len(word) == 1 and re.match(r"\+(?![\d/])|-[a-z]{4}", text[end:][:5])
             )
-        return len(word) > 1 and word not in _PROSE and _is_divided(text, end)
+        return bool(_OWN_SCALE.fullmatch(word)) or (
+            len(word) > 1 and word not in _PROSE and _is_divided(text, end)
+        )
     if symbol is None:
         return power < 0 and word.islower() and text[end - 2] in "^−" and len(word) > 1
     if power < 0 or len(terms) > 1:
@@ -248,15 +270,10 @@ def _belongs(text: str, terms: list[_Term], joint: str, before: list[_Term], div
         return _is_divided(text, end)
     if power != 1 or (joint == "times" and text[before[-1].end] not in ".-"):
         return True
-    if previous and (previous.base, symbol.base) in PRODUCTS:
-        if dividing or previous.base not in ("meter", "mole", "gram"):
-            return True
+    pair = (previous.base if previous else None, symbol.base)
+    if pair in PRODUCTS or (dividing and pair in PRODUCTS_BELOW_THE_LINE):
+        return True
     return _is_divided(text, end)
-
-
-_PROSE = frozenset(
-    ("and", "or", "to", "in", "at", "of", "for", "with", "on", "by", "the", "from", "is", "as")
-)
 
 
 def _is_divided(text: str, end: int) -> bool:

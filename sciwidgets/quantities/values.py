@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sciwidgets.quantities.arithmetic import add, tidy
 from sciwidgets.quantities.conversion import prefix_factor
-from sciwidgets.quantities.notation import DASH
+from sciwidgets.quantities.notation import DASH, skip
 from sciwidgets.quantities.numerals import Numeral, Unreadable, read_numeral, read_power
 from sciwidgets.quantities.units import Unit, scan_unit
 from sciwidgets.quantities.vocabulary import SHARE
@@ -16,8 +16,9 @@ from sciwidgets.quantities.vocabulary import SHARE
 CITATION = r"\ ?\[\d{1,3}(?:\ ?[,–−-]\ ?\d{1,3}){0,20}\]|\^\d{1,3}(?:[,–-]\d{1,3}){0,20}(?!\.?\d)"
 FOOTNOTE = r"\^\{(?![-+−]\ ?[\d.])[\w,*†‡§¶#()\ –-]{1,30}\}|\^[A-Za-z]\b|\^?[*†‡§¶#]{1,4}(?!\ ?\d)"
 _MARKS = re.compile(rf"(?:{CITATION}|{FOOTNOTE}){{0,4}}")
+_MARK_BEFORE_ERROR = re.compile(rf"{FOOTNOTE}|[a-f]{{1,3}}(?= ?±)")
 _GAP = re.compile(r"-|[ ~\n]{0,3}")
-_ERROR = r"\d*[.,]?\d+(?:[eE][-+−]?\d{1,2})?"
+_ERROR = r"(?:\d{1,15}(?:[.,]\d{1,20})?|\.\d{1,20})(?:[eE][-+−]?\d{1,2})?(?!\d)"
 _UP, _DOWN = rf"\+\ ?(?:{_ERROR})", rf"{DASH}\ ?(?:{_ERROR})"
 _ASYMMETRIC = re.compile(
     rf"""\ ?(?:[\^_]\{{\ ?(?:{_UP}|{_DOWN})\ ?\}}\ ?){{1,2}}(?<!\ )
@@ -32,7 +33,8 @@ _PLUS_MINUS = re.compile(
     r"\ {0,2}(?P<bracket>\()?\ ?(?:±|(?:S\.?D\.?|S\.?E\.?M?\.?)\ ?[=:,]?(?=\ ?[\d.]))\ {0,2}"
 )
 _ERROR_NAME = re.compile(
-    r"\ ?(?:_?[({]|_)?(?:stat|syst?|rand|SD|SEM?|s\.d\.|s\.e\.(?:m\.)?)(?:istical|ematic|om)?(?![A-Za-z])(?:\.?[)}])?"
+    r" ?(?:_?[({]|_)?(?:stat(?:istical)?|syst?(?:ematic)?|rand(?:om)?|SD|SEM?|s\.d\.|s\.e\.(?:m\.)?)"
+    r"(?![A-Za-z])(?:\.?[)}]|\.(?= ?±))?"
 )
 _CONCISE = re.compile(r"(?P<space> ?)\((?P<digits>\d{1,3})\)")
 _MAX_ERRORS = 4
@@ -44,6 +46,7 @@ class Reading:
 
     value: float | None
     end: int
+    start: int = 0
     lo: float | None = None
     hi: float | None = None
     unit: Unit | None = None
@@ -63,12 +66,7 @@ class Reading:
 
     def take_unit(self, text: str) -> None:
         """Read the unit that follows, past any citation or footnote mark."""
-        marks = _MARKS.match(text, self.end)
-        assert marks
-        start = marks.end()
-        gap = _GAP.match(text, start)
-        assert gap
-        start = gap.end()
+        start = skip(_GAP, text, skip(_MARKS, text, self.end))
         if found := scan_unit(text, start):
             self.unit, self.end = found
             self.unit_span = (start, self.end)
@@ -87,7 +85,7 @@ def read_value(text: str, start: int, decimal_comma: bool | None = False) -> Rea
         if sides := _ASYMMETRIC.match(text, reading.end):
             errors.append(_asymmetric_error(sides, numeral))
             reading.end = sides.end()
-        elif sign := _PLUS_MINUS.match(text, _past_marks(text, reading.end)):
+        elif sign := _PLUS_MINUS.match(text, skip(_MARK_BEFORE_ERROR, text, reading.end)):
             error = read_numeral(text, sign.end(), decimal_comma)
             if error is None or error.mantissa < 0:
                 break
@@ -102,8 +100,7 @@ def read_value(text: str, start: int, decimal_comma: bool | None = False) -> Rea
             continue
         else:
             break
-        if name := _ERROR_NAME.match(text, reading.end):
-            reading.end = name.end()
+        reading.end = skip(_ERROR_NAME, text, reading.end)
     if errors:
         assert reading.value is not None
         # Independent errors, such as statistical and systematic, add in quadrature.
@@ -115,12 +112,6 @@ def read_value(text: str, start: int, decimal_comma: bool | None = False) -> Rea
             reading.take_unit(text)
         reading.raise_by(shared)
     return reading
-
-
-def _past_marks(text: str, position: int) -> int:
-    marks = re.compile(rf"(?:{FOOTNOTE}|[a-f]{{1,3}}(?= ?±))?").match(text, position)
-    assert marks
-    return marks.end()
 
 
 def _concise_error(text: str, reading: Reading, numeral: Numeral) -> list[tuple[float, float]]:
@@ -143,15 +134,14 @@ def _asymmetric_error(sides: re.Match[str], numeral: Numeral) -> tuple[float, fl
     sizes = {
         sign == "+": float(size.replace(",", ".").replace("−", "-")) for sign, size in _SIDE.findall(sides[0])
     }
-    if len(sizes) != 2 or numeral.exponent is not None or not math.isfinite(sum(sizes.values())):
-        if len(sizes) == 2 and "e" in sides[0].lower():
-            return sizes[False], sizes[True]
+    unscaled = numeral.exponent is not None and "e" not in sides[0].lower()
+    if len(sizes) != 2 or unscaled:
         raise Unreadable("its upper and lower errors cannot be told", sides.end())
     return sizes[False], sizes[True]
 
 
 def _shares_power(text: str, value: Numeral, error: Numeral) -> bool:
-    """The power in `2.1 ± 0.3 × 10^-4` is the value's too. In `8.32487 ± 2 × 10^-5` it is the error's alone."""
+    """The power in `2.1 ± 0.3 × 10^-4` is shared. In `8.32487 ± 2 × 10^-5` it is the error's alone."""
     if error.exponent is None or error.bare_power or value.exponent is not None:
         return False
     if error.exponent > 0:
@@ -169,9 +159,9 @@ def _symmetric_error(text: str, reading: Reading, error: Numeral, bracketed: boo
     """The size of an error, in the value's unit. Moves the reading past it."""
     assert reading.value is not None
     size = error.mantissa * 10.0 ** (error.exponent or 0)
-    if reading.exponent is not None and error.exponent is None and not reading.unit:
-        if size < abs(reading.value) / 1e4 or size > abs(reading.value) * 10:
-            raise Unreadable("its power of ten may belong to the error too", error.end)
+    in_proportion = abs(reading.value) / 1e4 <= size <= abs(reading.value) * 10
+    if reading.exponent is not None and error.exponent is None and not reading.unit and not in_proportion:
+        raise Unreadable("its power of ten may belong to the error too", error.end)
     own = Reading(size, error.end)
     if reading.unit or bracketed:
         own.take_unit(text)

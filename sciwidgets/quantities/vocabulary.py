@@ -144,6 +144,7 @@ _UNITS = {
     "#osmole": ("Osm osm Osmol osmol", "", "m"),
     "#base pair": ("bp", "", "kMG"),
     "#byte": ("B", "byte", "kMGT"),
+    "#bit per second": ("bps", "", "kMG"),
     "#bit": ("bit", "bit", "kMG"),
     "#HV": ("HV Hv VHN", "", ""),
     "#CFU": ("CFU cfu CFUs UFC", "", ""),
@@ -241,12 +242,12 @@ COUNTS = frozenset(f"#{noun}" for noun in (*COUNTED.split(), "fold", "copy"))
 PRODUCTS = frozenset(
     (
         *((first, "second") for first in ("pascal", "joule", "newton", "volt", "erg")),
-        *((first, "hour") for first in ("ampere", "watt", "mole", "gram")),
+        *((first, "hour") for first in ("ampere", "watt")),
         *((first, "meter") for first in ("ohm", "newton", "tesla")),
-        *((first, "kelvin") for first in ("meter", "mole", "gram")),
-        ("gram", "day"),
-        ("meter", "second"),
-        ("meter", "day"),
         ("#person", "year"),
     )
+)
+# After a slash there are more: "J/mol K", "W/m K", "mg/kg day".
+PRODUCTS_BELOW_THE_LINE = frozenset(
+    (first, second) for first in ("meter", "mole", "gram", "liter") for second in ("kelvin", *TIMES)
 )
