@@ -87,7 +87,8 @@ class AsyncChatClient(ModelService):
         try:
             options = dict(options or {})
             settings = [self.base_url, self.model, temperature, max_tokens, options]
-            self._identity = msgspec.json.encode(settings, order="sorted")
+            # Whatever shapes a reply besides its prompt.
+            self.identity = cache_key(msgspec.json.encode(settings, order="sorted"))
         except (TypeError, ValueError) as error:
             raise ConfigError(f"options must be a dict of JSON values: {error}") from None
         if reserved := {"model", "messages", "stream"} & options.keys():
@@ -116,7 +117,7 @@ class AsyncChatClient(ModelService):
         return parse_reply(content)
 
     def _key(self, prompt: Prompt) -> str:
-        return cache_key(self._identity, *prompt)
+        return cache_key(self.identity, *prompt)
 
     async def _ask_and_keep(self, key: str, prompt: Prompt) -> tuple[str, Any]:
         exchange = await self._ask(prompt)
