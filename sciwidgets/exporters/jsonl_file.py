@@ -15,7 +15,7 @@ from sciwidgets.records import Record
 
 
 class AsyncJsonlExporter:
-    """Appends `record_id`, `title`, `source_url` and `entities`. A record's last line is the one that counts."""
+    """Appends `record_id`, `title`, `source_url` and `entities`. A record's last line counts."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = export_path(path)

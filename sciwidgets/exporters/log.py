@@ -100,7 +100,7 @@ def read_log(path: Path) -> Iterator[tuple[str, list[dict[str, Any]]]]:
             try:
                 record = json.loads(line)
             except (ValueError, RecursionError) as error:
-                if not line.endswith(b"\n") and (number > 1 or line.startswith((b"{", b"\0"))):
+                if _is_torn(line):
                     logger.warning("The last line of %s was cut short, and is left out.", path)
                     return
                 cause = "UTF-8 text" if isinstance(error, UnicodeError) else "one JSON object"
@@ -138,9 +138,18 @@ def _end_last_line(file: BinaryIO) -> None:
     with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         start = content.rfind(b"\n") + 1
         last_line = content[start:]
-    try:
-        json.loads(last_line)
-    except ValueError:
+    if _is_torn(last_line):
         file.truncate(start)
     else:
         file.write(b"\n")
+
+
+def _is_torn(line: bytes) -> bool:
+    """Whether the line is only the start of a JSON object, or the zeros that a power cut leaves."""
+    if line.endswith(b"\n") or not line.startswith((b"{", b"\0")):
+        return False
+    try:
+        json.JSONDecoder().raw_decode(line.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        return True
+    return False

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype, is_object_dtype
 
-from sciwidgets.processors.names import BLANK
+from sciwidgets.processors.names import BLANK, default_keys
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
@@ -36,15 +36,17 @@ def numbers(column: pd.Series[Any]) -> Floats:
     if not is_numeric_dtype(column.dtype):
         column = pd.to_numeric(column.astype(object), errors="coerce")
     values = column.to_numpy(dtype=np.float64, na_value=np.nan)
-    return np.where(np.isfinite(values), values, np.nan)
+    infinite = np.isinf(values)
+    return np.where(infinite, np.nan, values) if infinite.any() else values
 
 
 def texts(column: pd.Series[Any]) -> pa.Array:
     """Each cell as text, and "" for a missing one."""
     if isinstance(column.dtype, pd.StringDtype) and column.dtype.storage == "pyarrow":
-        cells = pa.chunked_array(pa.array(column.array)).combine_chunks()
+        cells = pa.array(column.array)
+        cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     else:
-        objects = column.to_numpy(dtype=object, na_value=None)
+        objects = np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))
         try:
             cells = pa.array(objects, TEXT)
         except (pa.ArrowException, UnicodeEncodeError):
@@ -53,7 +55,7 @@ def texts(column: pd.Series[Any]) -> pa.Array:
                 None if cell is None else str(cell).encode(errors="backslashreplace") for cell in objects
             )
             cells = pa.array(encoded, TEXT)
-    return pc.fill_null(cells.cast(TEXT), literal(""))
+    return pc.fill_null(cells, literal("")) if cells.null_count else cells
 
 
 def filled(column: pd.Series[Any]) -> Mask:
@@ -67,12 +69,28 @@ def distinct(cells: pa.Array) -> tuple[Indexes, pa.Array]:
     return encoded.indices.to_numpy().astype(np.intp), encoded.dictionary
 
 
+def spelling_codes(cells: pa.Array) -> Indexes:
+    """Equal for texts that differ only as the spellings of one name do."""
+    codes, words = distinct(cells)
+    return distinct(pa.array(default_keys(words.to_pylist()), TEXT))[0][codes]
+
+
+def is_empty(cells: pa.Array) -> Mask:
+    return np.asarray(pc.binary_length(cells).to_numpy() == 0)
+
+
 def matches(cells: pa.Array, pattern: str) -> Mask:
-    return mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+    found = pc.match_substring_regex(cells, f"^(?:{pattern})$")
+    return np.asarray(found.to_numpy(zero_copy_only=False), dtype=np.bool_)
 
 
-def mask(flags: pa.Array) -> Mask:
-    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=np.bool_)
+def replaced(cells: pa.Array, replacements: dict[str, str]) -> pa.Array:
+    # One search of all the bytes is far quicker than a search of each cell.
+    content = bytes(cells.buffers()[2] or b"")
+    for old, new in replacements.items():
+        if old.encode() in content:
+            cells = pc.replace_substring(cells, old, new)
+    return cells
 
 
 def literal(text: str) -> pa.Scalar:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import logging
 from typing import Any
 
@@ -9,10 +10,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from pandas.api.types import is_integer_dtype
+from pandas.api.types import is_integer_dtype, is_object_dtype
 
 from sciwidgets.processors import cells
-from sciwidgets.processors.cells import TEXT, Indexes, Mask, distinct, literal, matches, text_column, texts
+from sciwidgets.processors.cells import TEXT, Indexes, Mask, distinct, is_empty, matches, text_column, texts
 from sciwidgets.processors.columns import (
     COMPLETENESS,
     CONFLICTS,
@@ -27,8 +28,9 @@ from sciwidgets.processors.columns import (
     hints,
     require,
 )
+from sciwidgets.processors.context import merged_context
 from sciwidgets.processors.groups import Groups
-from sciwidgets.processors.names import LOCAL_LABEL, default_keys
+from sciwidgets.processors.names import LOCAL_LABEL
 from sciwidgets.processors.quantity import Quantity
 
 logger = logging.getLogger(__name__)
@@ -50,29 +52,36 @@ class DeduplicationStep:
 
     def process(self, frame: pd.DataFrame) -> pd.DataFrame:
         require(frame, [self.norm_key_column, *filter(None, [self.source_column])])
-        groups = self._groups(frame)
-        donors, conflicts = {}, {}
-        taken: dict[Any, Indexes] = {}
-        for name, columns in field_columns(frame).items():
-            if name not in (self.norm_key_column, self.source_column, hints(frame).get("key")):
-                donors[name], conflicts[name] = _compare(frame, columns, groups)
-                taken |= dict.fromkeys(columns, np.where(donors[name] < 0, groups.first, donors[name]))
+        groups, fields = self._groups(frame), self._compared_fields(frame)
+        # pandas copies the attrs with every column that is looked up.
+        attrs, frame = frame.attrs, pd.DataFrame(frame)
+        frame.attrs = {}
+        table = dict(frame.items())
+        donors, conflicts, taken = {}, {}, {}
+        for name, columns in fields.items():
+            donors[name], conflicts[name] = _compare(table, columns, groups)
+            taken |= dict.fromkeys(columns, np.where(donors[name] < 0, groups.first, donors[name]))
 
+        made = self._merged_lists(frame, groups)
+        if CONTEXT in table:
+            made[CONTEXT], conflicts[CONTEXT] = merged_context(table[CONTEXT], donors, groups)
+        made = {CONFLICTS: _conflict_lists(frame, conflicts, groups), **made}
         # Scores of the separate rows would be wrong for the merged one.
         stale = (COMPLETENESS, QUALITY_FLAG) if groups.count < len(frame) else ()
         merged = {
-            name: _take(column, taken.get(name, groups.first))
-            for name, column in frame.items()
+            name: None if name in made else _take(column, taken.get(name, groups.first))
+            for name, column in table.items()
             if name not in stale
         }
-        if CONTEXT in frame.columns:
-            context, conflicts[CONTEXT] = _merged_context(frame[CONTEXT], donors, groups)
-            merged[CONTEXT] = pd.Series(text_column(context), copy=False)
-        lists = {CONFLICTS: _conflict_lists(frame, conflicts, groups), **self._merged_lists(frame, groups)}
-        merged |= {name: pd.Series(text_column(joined), copy=False) for name, joined in lists.items()}
-        result = pd.DataFrame(merged, copy=False)
-        result.attrs = {**frame.attrs}
+        result = pd.DataFrame(merged | {name: text_column(made[name]) for name in made}, copy=False)
+        result.attrs = copy.deepcopy(attrs)
         return result
+
+    def _compared_fields(self, frame: pd.DataFrame) -> dict[Any, list[Any]]:
+        # The names behind equal keys may differ in any way that the normalizer allows.
+        names = hints(frame).get("key") if self.norm_key_column == NORM_KEY else None
+        keys = (self.norm_key_column, self.source_column, names)
+        return {name: columns for name, columns in field_columns(frame).items() if name not in keys}
 
     def _groups(self, frame: pd.DataFrame) -> Groups:
         codes, keys = distinct(texts(frame[self.norm_key_column]))
@@ -100,78 +109,36 @@ class DeduplicationStep:
         if self.source_column:
             own = texts(frame[self.source_column])
             earlier = listed.get(SOURCES)
-            listed[SOURCES] = own if earlier is None else pc.if_else(_is_empty(earlier), own, earlier)
+            listed[SOURCES] = own if earlier is None else pc.if_else(is_empty(earlier), own, earlier)
         return {name: groups.join(*_items(column, groups)) for name, column in listed.items()}
 
 
-def _take(column: pd.Series[Any], rows: Indexes) -> pd.Series[Any]:
-    return pd.Series(column.array.take(rows), dtype=column.dtype, copy=False)
-
-
-def _is_empty(column: pa.Array) -> pa.Array:
-    return pc.equal(column, literal(""))
+def _take(column: pd.Series[Any], rows: Indexes) -> Any:
+    if is_object_dtype(column.dtype):
+        # As a bare array, it would be given another dtype.
+        return pd.Series(column.to_numpy()[rows], dtype=object)
+    return column.array.take(rows)
 
 
 def _paper_labels(codes: Indexes, keys: pa.Array, papers: Indexes) -> Mask:
     """The rows whose name means something else in another paper."""
-    local = matches(keys, f"(?i:{LOCAL_LABEL})")[codes]
+    keys = pc.ascii_lower(keys)
+    local = matches(keys, LOCAL_LABEL)[codes]
     # A lone letter may be an element, except in a paper that has both an A and a B.
-    with_a, with_b = (papers[matches(keys, f"(?i:{letter})")[codes]] for letter in "ab")
+    with_a, with_b = (papers[matches(keys, letter)[codes]] for letter in "ab")
     if len(with_a) and len(with_b):
-        local |= matches(keys, "[A-Za-z]")[codes] & np.isin(papers, np.intersect1d(with_a, with_b))
+        local |= matches(keys, "[a-z]")[codes] & np.isin(papers, np.intersect1d(with_a, with_b))
     return local
 
 
-def _compare(frame: pd.DataFrame, columns: list[Any], groups: Groups) -> tuple[Indexes, Mask]:
+def _compare(table: dict[Any, pd.Series[Any]], columns: list[Any], groups: Groups) -> tuple[Indexes, Mask]:
     """Each group's first row that has the field (or -1), and whether its rows disagree."""
-    column = frame[columns[0]]
+    column = table[columns[0]]
     if len(columns) > 1 or cells.holds_numbers(column):
-        quantity = Quantity(frame, columns)
+        quantity = Quantity(table, columns)
         return groups.first_where(quantity.filled), quantity.conflicts(groups)
     filled = cells.filled(column)
-    return groups.first_where(filled), groups.differ(_spelling_codes(texts(column)), filled)
-
-
-def _spelling_codes(column: pa.Array) -> Indexes:
-    """Equal for texts that differ only as spellings of one name do."""
-    codes, words = distinct(column)
-    return distinct(pa.array(default_keys(words.to_pylist()), TEXT))[0][codes]
-
-
-def _merged_context(
-    column: pd.Series[Any], donors: dict[Any, Indexes], groups: Groups
-) -> tuple[pa.Array, Mask]:
-    """The context of the values that were kept, and whether they come from different conditions.
-
-    Where the values do not share one context, each field's is named: "capacity: 25 °C; voltage: 60 °C".
-    """
-    contexts = texts(column)
-    stated = ~cells.mask(_is_empty(contexts))
-    mixed, conflict = np.zeros((2, groups.count), dtype=np.bool_)
-    if not stated.any():
-        return contexts.take(groups.first), conflict
-    codes = _spelling_codes(contexts)
-    shown, shown_stated = np.full((2, groups.count), -1)
-    for rows in donors.values():
-        given, given_stated = rows >= 0, (rows >= 0) & stated[rows]
-        shown = np.where(shown < 0, rows, shown)
-        shown_stated = np.where((shown_stated < 0) & given_stated, rows, shown_stated)
-        mixed |= given & (codes[rows] != codes[shown])
-        conflict |= given_stated & (codes[rows] != codes[shown_stated])
-    merged = contexts.take(np.where(shown < 0, groups.first, shown))
-    if mixed.any():
-        owners = {name: np.flatnonzero(mixed & (rows >= 0) & stated[rows]) for name, rows in donors.items()}
-        parts = pa.concat_arrays(
-            [
-                pc.binary_join_element_wise(
-                    literal(str(name)), contexts.take(donors[name][owner]), literal(": ")
-                )
-                for name, owner in owners.items()
-            ]
-        )
-        by_field = groups.join(np.concatenate(list(owners.values())), np.arange(len(parts)), parts)
-        merged = pc.if_else(mixed, by_field, merged)
-    return merged, conflict
+    return groups.first_where(filled), groups.differ(cells.spelling_codes(texts(column)), filled)
 
 
 def _conflict_lists(frame: pd.DataFrame, conflicts: dict[Any, Mask], groups: Groups) -> pa.Array:
@@ -193,5 +160,5 @@ def _items(column: pa.Array, groups: Groups) -> tuple[Indexes, Indexes, pa.Array
     lists = pc.split_pattern(column, SEPARATOR)
     codes, words = distinct(pc.list_flatten(lists))
     owners = groups.of_row[pc.list_parent_indices(lists).to_numpy()]
-    kept = ~cells.mask(_is_empty(words))[codes]
+    kept = ~is_empty(words)[codes]
     return owners[kept], codes[kept], words

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from numbers import Real
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from sciwidgets.errors import ColumnError, ConfigError
-from sciwidgets.processors.cells import TEXT, filled, literal, mask, numbers, text_column, texts
+from sciwidgets.processors.cells import TEXT, filled, is_empty, numbers, text_column, texts
 from sciwidgets.processors.columns import (
     COMPLETENESS,
     CONFLICTS,
@@ -55,9 +53,9 @@ class QualityFlagStep:
     """Adds `quality_flag`. Confirmed takes a complete row with no conflict and no violation."""
 
     def __init__(self, review_threshold: float = 50) -> None:
-        if not isinstance(review_threshold, Real) or not 0 <= float(review_threshold) <= 100:
+        if not isinstance(review_threshold, int | float | np.number) or not 0 <= review_threshold <= 100:
             raise ConfigError(f"review_threshold is a percentage from 0 to 100, not {review_threshold!r}.")
-        self.review_threshold = float(review_threshold)
+        self.review_threshold: float = float(review_threshold)
 
     def process(self, frame: pd.DataFrame) -> pd.DataFrame:
         if COMPLETENESS not in frame.columns:
@@ -66,7 +64,7 @@ class QualityFlagStep:
         completeness = numbers(frame[COMPLETENESS])
         confirmed = completeness >= 100
         for name in {CONFLICTS, VIOLATIONS}.intersection(frame.columns):
-            confirmed &= mask(pc.equal(texts(frame[name]), literal("")))
+            confirmed &= is_empty(texts(frame[name]))
         level = np.where(confirmed, 0, np.where(completeness >= self.review_threshold, 1, 2))
         return frame.assign(**{QUALITY_FLAG: text_column(pa.array(FLAGS, TEXT).take(level))})
 

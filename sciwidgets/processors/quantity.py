@@ -10,28 +10,30 @@ import pandas as pd
 import pyarrow.compute as pc
 from pandas.api.types import is_integer_dtype
 
-from sciwidgets.processors.cells import Floats, Indexes, Mask, distinct, numbers, texts
+from sciwidgets.processors.cells import Floats, Indexes, Mask, distinct, numbers, replaced, texts
 from sciwidgets.processors.groups import Groups
 
 _ROUNDING = 1e-12
-# Each gives the number that the paper may have printed for a value, and the value's change per unit of it.
-# A plain change of unit needs no entry, since it keeps the relative precision.
-_PRINTED_AS: list[Callable[[Floats], tuple[Floats, Floats | float]]] = [
-    lambda value: (value, 1.0),
-    lambda kelvin: (kelvin - 273.15, 1.0),
-    lambda celsius: (celsius + 273.15, 1.0),
-    lambda kelvin: (kelvin * 1.8 - 459.67, 1 / 1.8),
-    lambda celsius: (celsius * 1.8 + 32, 1 / 1.8),
-    lambda value: (np.log10(value), value * np.log(10)),
+# Just under a half, or 3.2 and 3.3 would meet at 3.25.
+_HALF = 0.4999
+# From a value to the number that the paper may have printed for it, and back: temperatures and logarithms.
+# Any other change of unit keeps the relative precision, and needs no entry.
+_PRINTED_AS: list[tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]] = [
+    (lambda value: value, lambda printed: printed),
+    (lambda kelvin: kelvin - 273.15, lambda celsius: celsius + 273.15),
+    (lambda celsius: celsius + 273.15, lambda kelvin: kelvin - 273.15),
+    (lambda kelvin: kelvin * 1.8 - 459.67, lambda fahrenheit: (fahrenheit + 459.67) / 1.8),
+    (lambda celsius: celsius * 1.8 + 32, lambda fahrenheit: (fahrenheit - 32) / 1.8),
+    (np.log10, lambda exponent: 10**exponent),
 ]
 
 
 class Quantity:
     """A field's `value`, `lo` and `hi` as arrays, NaN where absent. `columns` starts with the field's own."""
 
-    def __init__(self, frame: pd.DataFrame, columns: list[Any]) -> None:
+    def __init__(self, table: pd.DataFrame | dict[Any, pd.Series[Any]], columns: list[Any]) -> None:
         name = columns[0]
-        part = {str(column).removeprefix(str(name)): frame[column] for column in columns}
+        part = {str(column).removeprefix(str(name)): table[column] for column in columns}
         self.value = numbers(part[""])
         error = np.abs(numbers(part["_err"])) if "_err" in part else np.nan
         self.lo = numbers(part["_lo"]) if "_lo" in part else self.value - error
@@ -54,45 +56,38 @@ class Quantity:
         rows = np.flatnonzero(in_doubt[groups.of_row] & np.isnan(self.lo) & np.isnan(self.hi) & self.filled)
         if self._is_count or not len(rows):
             return in_doubt
-        # Just under a half, or 3.2 and 3.3 would meet at 3.25.
-        rounding = self._last_digit(rows) * 0.4999
-        lows[rows] -= rounding
-        highs[rows] += rounding
+        lows[rows], highs[rows] = self._rounding_bounds(rows)
         return groups.disjoint(lows, highs)
 
-    def _last_digit(self, rows: Indexes) -> Floats:
-        """What one step of the last printed digit is worth, in the column's unit."""
+    def _rounding_bounds(self, rows: Indexes) -> Floats:
+        """The least and the most that would be printed as each value is."""
         values = self.value[rows]
-        steps = np.full(len(rows), np.nan)
+        digits = np.full(len(rows), np.nan) if self.text is None else _digits(self.text.iloc[rows])
         with np.errstate(all="ignore"):
-            if self.text is not None:
-                steps = _printed_steps(values, _digits(self.text.iloc[rows]))
-            unprinted = np.isnan(steps)
-            steps[unprinted] = _decimal_steps(values[unprinted])
-        return steps
+            # A printed zero says nothing of its scale, so it is taken as exact.
+            steps = np.abs(values) * np.where(digits == 0, _ROUNDING, 1 / digits)
+            steps[np.isnan(digits)] = _decimal_steps(values[np.isnan(digits)])
+            bounds = _around(values, steps)
+            unplaced = np.flatnonzero(digits > 0)
+            for to_printed, from_printed in _PRINTED_AS:
+                printed = to_printed(values[unplaced])
+                steps = np.abs(printed) / digits[unplaced]
+                fits = _is_whole(np.log10(steps))
+                bounds[:, unplaced[fits]] = from_printed(_around(printed[fits], steps[fits]))
+                unplaced = unplaced[~fits]
+        return bounds
+
+
+def _around(values: Floats, steps: Floats) -> Floats:
+    return np.array([values - _HALF * steps, values + _HALF * steps])
 
 
 def _digits(printed: pd.Series[Any]) -> Floats:
     """The first number's digits as a whole number (815 for "8,15"), which no decimal comma can confuse."""
     codes, cells = distinct(texts(printed))
-    first = pc.extract_regex(cells, r"(?P<number>\d(?:[.,\x{2009}\x{202f}]?\d){0,40})")
-    digits = pc.struct_field(first, "number")
-    for mark in ".,\u2009\u202f":
-        digits = pc.replace_substring(digits, mark, "")
+    first = pc.extract_regex(cells, r"(?P<number>\d+(?:[.,\x{2009}\x{202f}]\d+)*)")
+    digits = replaced(pc.struct_field(first, "number"), dict.fromkeys(".,\u2009\u202f", ""))
     return np.asarray(digits.cast("float64").to_numpy(zero_copy_only=False)[codes], dtype=np.float64)
-
-
-def _printed_steps(values: Floats, digits: Floats) -> Floats:
-    # A printed zero says nothing of its scale, so it is taken as exact.
-    steps = np.where(digits == 0, 0.0, np.abs(values) / digits)
-    open_rows = np.flatnonzero(digits > 0)
-    for printed_as in _PRINTED_AS:
-        printed, slope = printed_as(values[open_rows])
-        step = np.abs(printed) / digits[open_rows]
-        fits = _is_whole(np.log10(step))
-        steps[open_rows[fits]] = (step * slope)[fits]
-        open_rows = open_rows[~fits]
-    return steps
 
 
 def _decimal_steps(values: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """A table as the traces and layout of a Plotly figure.
 
 They are plain dicts, since Plotly's own objects copy and check every point.
+Hover texts stay in Arrow arrays.
 """
 
 from __future__ import annotations
@@ -11,10 +12,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from sciwidgets.errors import ColumnError
-from sciwidgets.processors.cells import Floats, Indexes, distinct, filled, holds_numbers, numbers, texts
+from sciwidgets.processors.cells import (
+    Floats,
+    Indexes,
+    distinct,
+    filled,
+    holds_numbers,
+    matches,
+    numbers,
+    texts,
+)
 from sciwidgets.processors.columns import QUALITY_FLAG, require
+from sciwidgets.processors.names import BLANK
 from sciwidgets.processors.plot.axes import Axis, Selection
 from sciwidgets.processors.plot.config import ScatterPlotConfig
 from sciwidgets.processors.plot.hover import Hover, escaped
@@ -80,25 +92,29 @@ def _series(frame: pd.DataFrame, color: Any, rows: Indexes) -> Iterator[tuple[st
         yield "", rows, {"color": _COLORS[0]}
         return
     column = frame[color]
-    known = filled(column)[rows]
-    rows, unknown = rows[known], rows[~known]
-    if not holds_numbers(column):
-        yield from _categories(column, rows)
-    elif len(rows):
-        yield "", rows, {"color": numbers(column)[rows], "coloraxis": "coloraxis"}
-    if len(unknown):
-        yield escaped(f"no {color}"), unknown, {"color": _INK, "symbol": "circle-open"}
+    if holds_numbers(column):
+        values = numbers(column)[rows]
+        known = ~np.isnan(values)
+        if known.any():
+            yield "", rows[known], {"color": values[known], "coloraxis": "coloraxis"}
+    else:
+        codes, words = distinct(texts(column.iloc[rows]))
+        known = ~matches(words, BLANK)[codes]
+        yield from _categories(codes[known], words, rows[known])
+    if not known.all():
+        yield escaped(f"no {color}"), rows[~known], {"color": _INK, "symbol": "circle-open"}
 
 
-def _categories(column: pd.Series[Any], rows: Indexes) -> Iterator[tuple[str, Indexes, Properties]]:
-    codes, words = distinct(texts(column).take(rows))
-    commonest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: len(_COLORS)])
+def _categories(codes: Indexes, words: pa.Array, rows: Indexes) -> Iterator[tuple[str, Indexes, Properties]]:
+    counts = np.bincount(codes)
+    count = int(np.count_nonzero(counts))
+    commonest = np.sort(np.argsort(-counts, kind="stable")[: min(count, len(_COLORS))])
     named = dict(zip(words.take(commonest).to_pylist(), commonest, strict=True))
     order = [*(flag for flag in FLAGS if flag in named), *(name for name in named if name not in FLAGS)]
     for name, color in zip(order, _COLORS, strict=False):
         yield escaped(name), rows[codes == named[name]], _FLAG_MARKERS.get(name, {"color": color})
-    if len(words) > len(named):
-        yield f"{len(words) - len(named):,} others", rows[~np.isin(codes, commonest)], {"color": _INK}
+    if count > len(named):
+        yield f"{count - len(named):,} more", rows[~np.isin(codes, commonest)], {"color": _INK}
 
 
 def _sizes(frame: pd.DataFrame, column: Any, rows: Indexes) -> Floats:
@@ -106,7 +122,7 @@ def _sizes(frame: pd.DataFrame, column: Any, rows: Indexes) -> Floats:
     if not holds_numbers(frame[column]) and filled(frame[column]).any():
         raise ColumnError(f"The column {column!r} holds text, and a marker's size needs numbers.")
     areas = np.fmax(numbers(frame[column]), 0)
-    return np.maximum(22 * np.sqrt(areas / (areas[rows].max() or 1)), 4)
+    return np.asarray(np.maximum(22 * np.sqrt(areas / (areas[rows].max() or 1)), 4))
 
 
 def _error_bars(axis: Axis, rows: Indexes) -> Properties:
@@ -129,8 +145,8 @@ def _levels(hover: Hover, rows: Indexes, total: int, layout: Properties) -> Floa
     levels = np.zeros(total)
     levels[rows] = np.arange(len(rows)) + 1
     layout["yaxis"] = {"autorange": "reversed", "title": {"text": "row"}}
-    if hover.names is not None and len(rows) <= _MOST_NAMED_ROWS:
-        labels = hover.names.take(rows).to_pylist()
+    if len(rows) <= _MOST_NAMED_ROWS and (names := hover.names(rows)) is not None:
+        labels = names.to_pylist()
         layout["yaxis"] |= {"tickvals": levels[rows].tolist(), "ticktext": labels, "title": {"text": ""}}
         layout["height"] = max(360, 180 + 18 * len(rows))
     return levels

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import logging
 import os
-from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import msgspec
 import numpy as np
 import pandas as pd
 
 from sciwidgets.errors import ConfigError, ExportError
-from sciwidgets.files import replacing
 from sciwidgets.processors.plot.axes import select
 from sciwidgets.processors.plot.config import ScatterPlotConfig
 from sciwidgets.processors.plot.figure import Properties, build
+from sciwidgets.processors.plot.page import write_page
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -34,14 +32,15 @@ class Plotly3DSink:
             raise ConfigError(f"The plot is a web page, so its path must end in .html, unlike {str(path)!r}.")
 
     def write(self, frame: pd.DataFrame) -> None:
-        """Replace the file. With no rows to plot, remove it, so that an old plot does not pass for current."""
+        """Replace the file. With no rows to plot, remove it, or an old plot would pass for current."""
         self._plot(frame)
 
     def figure(self, frame: pd.DataFrame) -> Figure:
         """Write the file, if there is a path, and return the plot."""
         from plotly.graph_objects import Figure
 
-        return Figure(self._plot(frame))
+        plot = self._plot(frame)
+        return Figure([_as_lists(trace) for trace in plot["data"]], plot["layout"])
 
     def _plot(self, frame: pd.DataFrame) -> Properties:
         selection = select(frame, self.config)
@@ -51,7 +50,7 @@ class Plotly3DSink:
             return plot
         try:
             if plot["data"]:
-                _write_page(plot, self.path)
+                write_page(plot, self.path)
             else:
                 self.path.unlink(missing_ok=True)
                 logger.warning("No rows to plot, so there is no %s. %s", self.path, " ".join(selection.notes))
@@ -81,19 +80,12 @@ def _restyle(plot: Properties, config: ScatterPlotConfig) -> None:
         raise ConfigError(f"Plotly refused a setting: {' '.join(str(error).split())[:300]}") from error
 
 
-def _write_page(plot: Properties, path: Path) -> None:
-    before, between, after = files(__package__).joinpath("page.html").read_bytes().split(b"/* insert */")
-    # With no "<" in the script, no text can close it.
-    arguments = msgspec.json.encode([plot["data"], plot["layout"]], enc_hook=_encoded).replace(
-        b"<", b"\\u003c"
-    )
-    library = files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()
-    with replacing(path) as scratch, scratch.open("wb") as page:
-        page.writelines([before, library, between, memoryview(arguments)[1:-1], after])
-
-
-def _encoded(value: Any) -> Any:
-    if isinstance(value, np.ndarray) and value.dtype == np.float64 and value.ndim == 1:
-        # Plotly.js reads typed arrays from base64, which is how msgspec writes bytes.
-        return {"dtype": "f8", "bdata": value.astype("<f8").tobytes()}
-    return value.tolist()
+def _as_lists(trace: Properties) -> Properties:
+    """Plotly's objects know no Arrow."""
+    lists = {}
+    if "hovertext" in trace:
+        lists["hovertext"] = trace["hovertext"].to_pylist()
+    if "customdata" in trace:
+        columns = [column.to_pylist() for column in trace["customdata"].columns]
+        lists["customdata"] = np.array(columns, dtype=object).T
+    return trace | lists

@@ -1,0 +1,73 @@
+"""The cleaning job, timed for whichever library is named: both take the same classes and the same table."""
+
+import importlib
+import json
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+QUANTITIES = ["radius", "distance", "mass"]
+
+
+def make_table(rows, with_errors):
+    """About three rows an object, in three spellings. A fifth of the values are missing; some disagree."""
+    random = np.random.default_rng(0)
+    objects = random.integers(0, rows // 3, rows)
+    spellings = np.array(["NGC ", "ngc", "NGC-"])[random.integers(0, 3, rows)]
+    table = {
+        "record_id": [f"paper-{number}" for number in np.arange(rows) // 20],
+        "name": [f"{prefix}{number}" for prefix, number in zip(spellings, objects.tolist(), strict=True)],
+    }
+    for name in QUANTITIES:
+        true_values = random.lognormal(3, 1, rows)[objects]
+        values = (true_values * np.where(random.random(rows) < 0.2, random.normal(1, 0.1, rows), 1)).round(2)
+        table[name] = values = np.where(random.random(rows) < 0.2, np.nan, values)
+        if with_errors:
+            errors = np.where(random.random(rows) < 0.5, np.nan, (values * 0.05).round(2))
+            table |= {f"{name}_lo": values - errors, f"{name}_hi": values + errors}
+            table[f"{name}_text"] = list(map(printed, values.tolist(), errors.tolist()))
+    return pd.DataFrame(table | ({"context": ""} if with_errors else {}))
+
+
+def printed(value, error):
+    return None if value != value else str(value) if error != error else f"{value} ± {error}"
+
+
+def cpu_seconds(work, repeats):
+    def once():
+        started = time.process_time()
+        work()
+        return time.process_time() - started
+
+    return min(once() for _ in range(repeats))
+
+
+def measure(library, rows, with_errors):
+    steps = importlib.import_module(f"{library}.processors")
+    chain = steps.ProcessorChain(
+        [
+            steps.NormalizationStep("name", steps.DefaultKeyNormalizer()),
+            steps.DeduplicationStep("_norm_key", source_column="record_id"),
+            steps.CompletenessStep(QUANTITIES),
+            steps.QualityFlagStep(),
+        ]
+    )
+    table = make_table(rows, with_errors)
+    flagged = table.assign(quality_flag=np.where(np.arange(rows) % 3, "Confirmed", "Needs Review"))
+    config = steps.ScatterPlotConfig(*QUANTITIES, color_column="quality_flag", hover_name_column="name")
+    repeats = max(1, min(15, 300_000 // rows))
+    with tempfile.TemporaryDirectory() as folder:
+        sink = steps.Plotly3DSink(config, Path(folder, "plot.html"))
+        return {
+            "merged rows": len(chain.process(table)),
+            "chain": cpu_seconds(lambda: chain.process(table), repeats),
+            "plot": cpu_seconds(lambda: sink.write(flagged), repeats),
+        }
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(sys.argv[1], int(sys.argv[2]), sys.argv[3] == "True")))
