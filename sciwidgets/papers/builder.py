@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from sciwidgets.errors import PaperError
 from sciwidgets.papers.grid import Cell, GridBuilder
+from sciwidgets.papers.inline import IMAGE, finish
 from sciwidgets.papers.model import Block, Paper, Paragraph, ParagraphKind, Table
 from sciwidgets.papers.sections import is_usual_heading, section_kind, split_figure_label, split_table_label
 
@@ -18,6 +19,7 @@ _TABLE_NOTE = re.compile(
     r"(?i:notes?|abbreviations?|sources?|legend) ?[.:—–]|[*†‡§^]|[a-z]\)? [A-Z]|[\w.]{1,6} ?[:=] "
     r"|(?:Values|Data|Means?|Results|Different (?:\w+ )?letters) (?:are|represent|with|within|followed|in|indicate|±)"
 )
+_CONTINUED = re.compile(r"^\W*cont(?:inued|d|\.)|\(cont(?:inued|d?\.?)\)", re.I)
 _RUN_IN_HEADING = re.compile(r"(?i:abstract|key ?words) ?[.:—–]")
 
 
@@ -58,11 +60,13 @@ class PaperBuilder:
                 self.kind = "text"
         self.blocks.append(Paragraph(text, kind or self.kind, self.section))
 
-    def loose_paragraph(self, text: str) -> None:
-        """A paragraph of a format that does not mark captions and table notes."""
-        if self._open_table == len(self.blocks) and self._adds_to_table(text):
+    def loose_paragraph(self, text: str, *, styled_caption: bool = False) -> None:
+        """A paragraph of a format that does not tie captions and notes to their tables."""
+        if not text or (self._open_table == len(self.blocks) and self._adds_to_table(text)):
             return
-        if text[:1] in "FS" and split_figure_label(text)[0]:
+        if text == IMAGE:
+            self.table([], caption=self._take_caption())
+        elif styled_caption or (text[0] in "FS" and split_figure_label(text)[0]):
             self.paragraph(text, "caption")
         elif text[:1] in "AK" and (opening := _RUN_IN_HEADING.match(text)):
             self.paragraph(text, section_kind(opening[0][:-1]))
@@ -84,18 +88,40 @@ class PaperBuilder:
         grid = self._grids.build(rows, header_rows)
         notes = (*grid.footnotes, *filter(None, footnotes))
         if grid.rows:
-            self.blocks.append(Table(grid.rows, grid.header, label, caption, notes, self.section))
+            table = Table(grid.rows, grid.header, label, caption, notes, self.section)
+            if not self._continues(table):
+                self.blocks.append(table)
         elif label or caption:
             self.note(f"{label or 'A table'} is only an image, or is empty, and was not read.")
             for text in (". ".join(filter(None, (label, caption))), *notes):
                 self.paragraph(text, "caption")
 
-    def loose_table(self, rows: Sequence[Sequence[Cell]], header_rows: int = 0) -> None:
-        """A table whose caption and notes are the paragraphs around it."""
-        self.table(rows, header_rows, caption=self.take_caption())
+    def loose_table(
+        self,
+        rows: Sequence[Sequence[Cell]],
+        header_rows: int = 0,
+        *,
+        caption: str = "",
+        footnotes: Iterable[str] = (),
+    ) -> None:
+        """A table whose caption and notes may be the paragraphs around it, or its own first row."""
+        if not caption and rows and len(texts := [cell.text for cell in rows[0] if cell.text.strip()]) == 1:
+            if split_table_label(first := finish(texts[0]))[0]:
+                caption, rows, header_rows = first, rows[1:], max(0, header_rows - 1)
+        self.table(rows, header_rows, caption=caption or self._take_caption(), footnotes=footnotes)
         self._open_table = len(self.blocks)
 
-    def take_caption(self) -> str:
+    def note(self, text: str) -> None:
+        self._notes[text] = None
+
+    def paper(self, *, full_text: bool = True) -> Paper:
+        if not self.blocks and not self.title:
+            raise PaperError("The file holds no text.")
+        if self._open_table is not None:
+            self._settle_captions()
+        return Paper(self.title, tuple(self.blocks), self.ids, self.format, tuple(self._notes), full_text)
+
+    def _take_caption(self) -> str:
         """Remove and return the table caption just read: one paragraph, or a label and then a title."""
         for count in (1, 2):
             last = [block.text for block in self.blocks[-count:] if isinstance(block, Paragraph)]
@@ -105,13 +131,44 @@ class PaperBuilder:
                 return f"{label}. {' '.join([rest, *last[1:]]).strip()}"
         return ""
 
-    def note(self, text: str) -> None:
-        self._notes[text] = None
+    def _move_captions_up(self, caption: str) -> bool:
+        """Where captions stand below tables, each table so far has taken that of the one before it."""
+        start = len(self.blocks)
+        while start and isinstance(table := self.blocks[start - 1], Table):
+            start -= 1
+            if not table.label and not table.caption:
+                break
+        else:
+            return False
+        tables = [block for block in self.blocks[start:] if isinstance(block, Table)]
+        titles = [*((table.label, table.caption) for table in tables[1:]), split_table_label(caption)]
+        self.blocks[start:] = [
+            replace(table, label=label, caption=text)
+            for table, (label, text) in zip(tables, titles, strict=True)
+        ]
+        return True
 
-    def paper(self, *, full_text: bool = True) -> Paper:
-        if not self.blocks and not self.title:
-            raise PaperError("The file holds no text.")
-        return Paper(self.title, tuple(self.blocks), self.ids, self.format, tuple(self._notes), full_text)
+    def _settle_captions(self) -> None:
+        found, self.blocks = self.blocks, []
+        for block in found:
+            below = isinstance(block, Paragraph) and self.blocks and isinstance(self.blocks[-1], Table)
+            if not (
+                below and split_table_label(block.markdown)[0] and self._move_captions_up(block.markdown)
+            ):
+                self.blocks.append(block)
+
+    def _continues(self, table: Table) -> bool:
+        """Join a table to the one before it, if it says that it continues that one."""
+        last = self.blocks[-1] if self.blocks else None
+        if not isinstance(last, Table) or not _CONTINUED.search(table.caption):
+            return False
+        if table.label not in ("", last.label) or table.header not in ((), last.header):
+            return False
+        if len(table.rows[0]) != len(last.rows[0]):
+            return False
+        notes = tuple(dict.fromkeys(last.footnotes + table.footnotes))
+        self.blocks[-1] = replace(last, rows=last.rows + table.rows, footnotes=notes)
+        return True
 
     def _adds_to_table(self, text: str) -> bool:
         table = self.blocks[-1] if self.blocks else None

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sciwidgets.errors import PaperError
 from sciwidgets.papers import limits
+from sciwidgets.papers.archives import ZIP, is_tar, open_zip, read_file, read_start
 from sciwidgets.papers.decoding import decode
 from sciwidgets.papers.model import Paper
 from sciwidgets.papers.text import read_text
@@ -57,13 +58,11 @@ def read_paper(path: str | os.PathLike[str]) -> Paper:
             from sciwidgets.papers.latex import read_latex
 
             return read_latex(path)
-        limit = limits.FILE_BYTES if format in ("pdf", "docx") else limits.TEXT_BYTES
-        limits.check_size("The file", path.stat().st_size, limit)
         if format == "docx":
             from sciwidgets.papers.docx import read_docx
 
             return read_docx(path)
-        data = path.read_bytes()
+        data = read_file(path, limits.FILE_BYTES if format == "pdf" else limits.TEXT_BYTES)
     if format == "pdf":
         from sciwidgets.papers.pdf import read_pdf
 
@@ -90,21 +89,25 @@ def sniff_format(path: str | os.PathLike[str]) -> str:
             return "latex"
         if path.exists() and not path.is_file():
             raise PaperError("This is a device or a pipe, not a file.")
-        with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES)
+        head = read_start(path, _HEAD_BYTES)
+        if head.startswith(ZIP):
+            return _zip_format(path)
     if not head:
         raise PaperError("The file is empty.")
-    named = SUFFIXES.get(path.suffix.lower())
+    named = SUFFIXES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
     if head.lstrip().startswith(b"%PDF-") or (named == "pdf" and b"%PDF-" in head[:1024]):
         return "pdf"
-    if head.startswith(b"PK\x03\x04"):
-        return "docx"
-    if head.startswith(b"\x1f\x8b") or head[257:262] == b"ustar":
+    if is_tar(head):
         return "latex"
     for signature, description in _UNREAD_FORMATS.items():
         if head.startswith(signature):
             raise PaperError(f"The file is {description}.")
-    return _text_format(head, named)
+    format = _text_format(head, named)
+    if format == "text" and not named and path.suffix.lower() == ".gz":
+        if b"\\" not in head:
+            raise PaperError("The compressed file holds no LaTeX paper.")
+        return "latex"
+    return format
 
 
 def paper_files(path: str | os.PathLike[str]) -> list[Path]:
@@ -129,6 +132,16 @@ def is_latex_root(path: str | os.PathLike[str]) -> bool:
         return is_root_file(Path(path).expanduser())
     except (OSError, PaperError):
         return False
+
+
+def _zip_format(path: Path) -> str:
+    with open_zip(path) as archive:
+        names = archive.namelist()
+    if any(name.startswith("word/") for name in names):
+        return "docx"
+    if any(name.endswith(".tex") for name in names):
+        return "latex"
+    raise PaperError("The file is a zip archive that holds neither a Word document nor a LaTeX paper.")
 
 
 def _text_format(head: bytes, named: str | None) -> str:

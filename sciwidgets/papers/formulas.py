@@ -25,6 +25,9 @@ def operator(sign: str) -> str:
 
 
 def fraction(above: str, below: str) -> str:
+    if above.strip().startswith("+") and below.strip().startswith(("-", "−")):
+        # Errors, stacked with no rule between them.
+        return scripted("", below, above)
     # The space keeps 1½ from becoming 11/2.
     return f" {_grouped(above)}/{_grouped(below)} "
 

@@ -8,8 +8,12 @@ MB = 2**20
 
 # PDFs, Word files and archives, which hold images too; an archive counts as unpacked.
 FILE_BYTES = 512 * MB
-# Text, markup, or all the LaTeX sources of one paper.
 TEXT_BYTES = 32 * MB
+# All the sources of one paper.
+LATEX_BYTES = 16 * MB
+# Macros may expand to this many characters, and MACRO_GROWTH more for each character of source.
+MACRO_CHARACTERS = MB
+MACRO_GROWTH = 20
 ARCHIVE_MEMBERS = 10_000
 ENTITY_CHARACTERS = 200
 # libxml2 holds XML and HTML to this depth.
@@ -24,3 +28,8 @@ TABLE_CHARACTERS = 32 * MB
 def check_size(what: str, size: int, limit: int) -> None:
     if size > limit:
         raise PaperError(f"{what} is larger than the limit of {limit // MB} MB. Split it, or leave it out.")
+
+
+def check_latex_depth(depth: int) -> None:
+    if depth > LATEX_DEPTH:
+        raise PaperError(f"The LaTeX is nested deeper than the limit of {LATEX_DEPTH} levels.")

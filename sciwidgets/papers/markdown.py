@@ -8,7 +8,7 @@ import re
 from sciwidgets.papers.inline import BREAK, IMAGE, lowered, note_mark, raised
 
 # As in Pandoc, "$5 and $10" is money: a closing dollar follows no space and precedes no digit.
-_MATH = re.compile(
+MATH = re.compile(
     r"\$\$([^$]+)\$\$|(?<!\\)\$([^\s$][^$]*(?<![\s\\]))\$(?!\d)|(?<!\\)\$((?=[^$]*[\\^_])[^$]+)\$"
     r"|\\\(((?:[^\\]|\\[^()])+)\\\)"
 )
@@ -28,7 +28,7 @@ _ESCAPE = re.compile(r"\\([*_|$#%&<>~\[\]])")
 
 def marked(text: str) -> str:
     if "$" in text or "\\" in text:
-        text = _MATH.sub(_math, text)
+        text = MATH.sub(_math, text)
     if "<" in text:
         text = _STYLE_TAG.sub("", _BREAK_TAG.sub(BREAK, _COMMENT.sub("", text)))
         text = _SCRIPT_TAG.sub(

@@ -35,8 +35,6 @@ def mathml(element: Element) -> str:
             return formulas.accented(first, second)
         case "mmultiscripts":
             return _multiscripts(element, parts)
-        case "mfrac" if second.strip()[:1] in ("-", "−") and first.strip()[:1] == "+":
-            return formulas.scripted("", second, first)
         case "mfrac":
             return formulas.fraction(first, second)
         case "msqrt":

@@ -34,6 +34,8 @@ _USUAL_SECTION = re.compile(
     r"|(?:summary and |discussion and )?conclusions?|summary|appendix(?: \w{1,3}\b.*)?|appendices"
     r"|(?:supplementary|supporting) (?:materials?|information|data)|tables|figures?(?: legends| captions)?"
 )
+_NUMBERED_HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}\.? +[A-Z][A-Za-z]{2}[^\d.=]+")
+_MEASURED = re.compile(r"\d\.\d|[=±]|\b(?:is|was|has|of|at|are|were) +\d")
 
 _LABEL = (
     r"\s*((?i:(?:supplementa(?:ry|l)|extended data|appendix)\s+)?(?i:{names})\s*"
@@ -65,6 +67,20 @@ def section_kind(heading: str) -> ParagraphKind:
 def is_usual_heading(line: str) -> bool:
     """Whether a line is one of the headings that most papers have, for formats that do not mark them."""
     return section_kind(line) != "text" or bool(_USUAL_SECTION.fullmatch(_heading_words(line)))
+
+
+def is_heading_line(line: str) -> bool:
+    """Whether a line that stands alone, and is not marked as a heading, is one."""
+    if len(line) > 90 or line[:1].islower():
+        return False
+    return is_usual_heading(line) or bool(_NUMBERED_HEADING.fullmatch(line))
+
+
+def is_title_line(line: str) -> bool:
+    """Whether a first line is a title. One with a measurement stays in the body, where extractors look."""
+    if len(line) > 250 or line[-1] in ".:,;" or _MEASURED.search(line):
+        return False
+    return not (split_table_label(line)[0] or find_ids(line))
 
 
 def split_table_label(text: str) -> tuple[str, str]:

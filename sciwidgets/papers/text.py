@@ -8,14 +8,19 @@ from sciwidgets.papers.builder import PaperBuilder
 from sciwidgets.papers.inline import finish, without_controls
 from sciwidgets.papers.markdown import marked
 from sciwidgets.papers.model import Paper
-from sciwidgets.papers.sections import find_ids, is_usual_heading, split_table_label
+from sciwidgets.papers.sections import (
+    find_ids,
+    is_heading_line,
+    is_title_line,
+    is_usual_heading,
+    split_table_label,
+)
 from sciwidgets.papers.text_tables import find_table
 
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n)(?:.*\n){0,200}?)(?:---|\.\.\.)\n")
 _FRONT_TITLE = re.compile(r"^title: *['\"]?(.*[^'\"\n])", re.M)
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _UNDERLINE = re.compile(r" *(?:={3,}|-{3,}|\*{3,}|_{3,}) *")
-_NUMBERED_HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}\.? +[A-Z][a-z][^\d.=]+")
 _LIST_ITEM = re.compile(r" *(?:[*+•]|-(?= +\D)|\d{1,3}[.)](?= +[A-Z])|\[\d{1,3}\](?= +[A-Z])) +")
 _ID_LINE = re.compile(r"(?:doi\b|(?:https?://)?(?:dx\.)?doi\.org/|arxiv:)", re.I)
 _HEADING_CHARACTERS = 90
@@ -84,19 +89,14 @@ class _TextReader:
             return False
         if _UNDERLINE.fullmatch(following):
             return not split_table_label(line)[0]
-        return not following.strip() and bool(_NUMBERED_HEADING.fullmatch(bare))
+        return not following.strip() and is_heading_line(bare)
 
     def _heading(self, line: str, level: int) -> None:
         self._end_paragraph()
         text, builder = finish(marked(line)), self.builder
         if split_table_label(text)[0]:
             builder.paragraph(text, "caption")
-        elif (
-            builder.blocks
-            or is_usual_heading(text)
-            or builder.title not in ("", text)
-            or _NUMBERED_HEADING.match(text)
-        ):
+        elif builder.blocks or is_heading_line(text) or builder.title not in ("", text):
             builder.heading(text, level)
         else:
             builder.title = text
@@ -116,7 +116,11 @@ class _TextReader:
         ):
             self._end_paragraph()
         first = not (builder.title or builder.blocks or self._wrapped or item)
-        if first and _is_title(line) and (not following.strip() or is_usual_heading(following)):
+        if (
+            first
+            and is_title_line(line.strip("*"))
+            and (not following.strip() or is_usual_heading(following))
+        ):
             builder.title = finish(marked(line))
             return
         self._wrapped.append(line)
@@ -132,13 +136,3 @@ class _TextReader:
         if self._wrapped:
             self.builder.loose_paragraph(finish(marked(" ".join(self._wrapped))))
             self._wrapped.clear()
-
-
-def _is_title(line: str) -> bool:
-    """Lines with a measurement stay in the body, where extractors look."""
-    measured = re.search(r"\d\.\d|[=±]|\b(?:is|was|has|of|at|are|were) +\d", line)
-    return (
-        len(line) < 250
-        and line[-1] not in ".:,;"
-        and not (measured or _ID_LINE.match(line) or split_table_label(line.strip("*"))[0])
-    )

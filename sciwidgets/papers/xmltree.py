@@ -69,6 +69,12 @@ def parse_xml(source: str, note: Callable[[str], None]) -> Element:
     return root
 
 
+def attribute(element: Element | None, name: str) -> str:
+    """An attribute in the element's own vocabulary, whichever namespace that has."""
+    items = () if element is None else element.items()
+    return next((str(value) for key, value in items if str(key).endswith(f"}}{name}")), "")
+
+
 def too_deep() -> PaperError:
     return PaperError(f"The markup is nested deeper than the limit of {limits.MARKUP_DEPTH} levels.")
 

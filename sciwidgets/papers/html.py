@@ -1,0 +1,286 @@
+"""HTML: publishers' pages and arXiv's."""
+
+from __future__ import annotations
+
+import re
+
+from sciwidgets.errors import PaperError
+from sciwidgets.papers.builder import PaperBuilder
+from sciwidgets.papers.grid import Cell
+from sciwidgets.papers.html_page import article, metadata, names_of, own_ids, parse_html, text_of
+from sciwidgets.papers.inline import IMAGE, finish, finish_lines, without_controls
+from sciwidgets.papers.markdown import marked
+from sciwidgets.papers.markup import MarkupReader, Role
+from sciwidgets.papers.mathml import mathml
+from sciwidgets.papers.model import Paper, Paragraph, ParagraphKind, Table
+from sciwidgets.papers.sections import is_usual_heading, split_table_label
+from sciwidgets.papers.xmltree import Element
+
+_TAGS = {
+    Role.BLOCK: "p div section article main header footer aside body ul ol li dl dt dd blockquote pre center form "
+    "address details summary fieldset tr thead tbody tfoot caption figcaption",
+    Role.STRUCTURE: "h1 h2 h3 h4 h5 h6 table figure",
+    Role.SKIP: "del s strike svg input label title",
+    Role.WORD: "td th",
+    Role.BREAK: "br hr",
+    Role.RAISED: "sup",
+    Role.LOWERED: "sub",
+    Role.FORMULA: "math tex-math mjx-container",
+}
+_ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
+_RAISED = re.compile(r"vertical-align: ?(?:super|top)|(?<![\w-])(?:sup|superscript)(?![\w-])")
+_LOWERED = re.compile(r"vertical-align: ?sub|(?<![\w-])(?:sub|subscript|inf)(?![\w-])")
+_REFERENCE_LINK = re.compile(
+    r"bib|cit|ref(?!-?(?:tab|fig|sec))|#(?:core-)?(?:collateral-)?(?:cr|[rbc])\d", re.I
+)
+_OTHER_LINK = re.compile(r"(?<![a-z])(?:fig|tab|tbl|sec|eq|app|disp-formula)|#(?:s\d|[fte]\d)", re.I)
+_LINK_HINTS = ("class", "role", "rid", "ref-type", "data-test", "data-xocs-content-type")
+_NOTE_LINK = re.compile(r"fn|note|#tf", re.I)
+_TABLE_BOX = re.compile(r"table|tbl|(?<![a-z])t(?:ab)?-?\d")
+_PART_NAMES: tuple[tuple[ParagraphKind, re.Pattern[str]], ...] = (
+    ("abstract", re.compile(r"(?<![a-z-])(?:\w+[-_])?abstract(?![\w-])")),
+    ("reference", re.compile(r"bibliography|ref-?list|(?<![\w-])references(?![\w-])")),
+    (
+        "boilerplate",
+        re.compile(r"authors|author-?(?:group|list)|contrib|affiliation|acknowledge|keywords|copyright"),
+    ),
+)
+_REFUSAL = re.compile(
+    r"\b(?:40[0-9]|429|50[0-4]) (?:error|forbidden|not|un|bad|too|internal|service|gateway)|error\W+(?:code\W+)?[45]\d\d"
+    r"|(?:page|file|article|doi|content) not (?:found|available)|access (?:denied|to this|through your|options)"
+    r"|forbidden$|^not found|^error\b|just a moment|captcha|enable (?:javascript|cookies)|verify you are|redirecting"
+    r"|\b(?:sign|log) ?in\b|(?:purchase|buy|rent) (?:this|the|pdf|access|article)|subscri(?:be|ption)|get access"
+    r"|too many requests|(?:service|temporarily) unavailable|preparing to download",
+    re.I | re.M,
+)
+# A page with less running text than this, and no table, is not a whole paper.
+_SHORT_PAGE = 4000
+_BOX_CHARACTERS = 4000
+
+
+def read_html(source: str, *, named_pdf: bool = False) -> Paper:
+    root = parse_html(without_controls(source))
+    meta = metadata(root)
+    builder = PaperBuilder("html")
+    builder.ids = own_ids(root, meta)
+    builder.title = finish(marked(meta.get("citation_title") or meta.get("dc.title") or ""))
+    page_title = finish(root.findtext(".//title") or "")
+    _HtmlReader(builder).read(root)
+    builder.title = builder.title or page_title
+    if (abstract := meta.get("citation_abstract")) and not builder.blocks:
+        builder.paragraph(finish(marked(abstract)), "abstract")
+    return builder.paper(full_text=_is_full_text(builder, page_title, named_pdf))
+
+
+def table_rows(source: str) -> tuple[list[list[Cell]], int]:
+    """The rows of a table that stands as HTML within Markdown."""
+    table = parse_html(source).find(".//table")
+    return ([], 0) if table is None else _HtmlReader(PaperBuilder("html")).table_rows(table)
+
+
+def _is_full_text(builder: PaperBuilder, page_title: str, named_pdf: bool) -> bool:
+    """False for an abstract's page. Raises for a page that a site sent in place of the paper."""
+    paragraphs = [block for block in builder.blocks if isinstance(block, Paragraph)]
+    prose = sum(len(block.text) for block in paragraphs if block.kind == "text")
+    sections = {
+        block.section for block in paragraphs if block.kind == "text" and is_usual_heading(block.section)
+    }
+    if prose > _SHORT_PAGE or len(sections) > 1 or any(isinstance(block, Table) for block in builder.blocks):
+        return True
+    text = "\n".join([page_title, builder.title, *(block.text for block in paragraphs)])
+    has_abstract = any(block.kind == "abstract" for block in paragraphs)
+    refused = _REFUSAL.search(text)
+    if (named_pdf and (refused or not sections)) or (refused and not has_abstract and not sections):
+        said = (page_title or " ".join(text.split()))[:100]
+        raise PaperError(
+            f"The file is an HTML web page ({said!r}), such as an error, sign-in or paywall page, "
+            "and not the paper. Download the paper again."
+        )
+    if not paragraphs:
+        raise PaperError("The web page holds no text. Save it again once it has loaded.")
+    return bool(sections) or not has_abstract
+
+
+class _HtmlReader(MarkupReader):
+    def __init__(self, builder: PaperBuilder) -> None:
+        super().__init__(builder)
+        self._boxes: dict[Element, list[Element]] = {}
+        self._footnotes: list[Element] = []
+        self._seen: set[tuple[str, ...]] = set()
+
+    def read(self, root: Element) -> None:
+        main = article(root)
+        for table in root.iter("table"):
+            if not _is_layout(table) and all(map(_is_layout, table.iterancestors("table"))):
+                self._boxes.setdefault(_box(table), []).append(table)
+        self.flow(main)
+        # Some sites keep their tables outside the article, to show them in pop-ups.
+        for box in list(self._boxes):
+            if split_table_label(" ".join(text_of(box)[:200].split()))[0]:
+                self._table(box)
+
+    def role(self, element: Element) -> Role:
+        tag = element.tag
+        if element in self._boxes:
+            return Role.STRUCTURE
+        if tag == "table" and _is_layout(element):
+            return Role.BLOCK
+        if tag == "span" and element.attrib:
+            return self._span_role(element)
+        if tag in ("a", "button"):
+            return _link_role(element)
+        if tag == "img":
+            return Role.FORMULA
+        role = _ROLES.get(tag, Role.INLINE)
+        if role is Role.WORD and next(element.iter("p", "h1", "h2", "h3", "table"), None) is not None:
+            return Role.BLOCK
+        return Role.STRUCTURE if role is Role.BLOCK and element.attrib and _part_kind(element) else role
+
+    def formula(self, element: Element) -> str:
+        from sciwidgets.papers.latex import marked_math
+
+        if element.tag == "img":
+            alt = element.get("alt", "").strip()
+            if alt.startswith(("$", "\\")):
+                return marked_math(alt)
+            return alt if len(alt) == 1 else f" {IMAGE} "
+        if element.tag == "tex-math":
+            return marked_math(element.text or "")
+        math = next(element.iter("math"), None)
+        if math is None:
+            return self._typeset_formula(element)
+        # LaTeXML drops the spaces between units from its MathML, but keeps the source.
+        source = math.get("alttext", "")
+        if "ltx_Math" in math.get("class", "") and source and "\\" not in (text := marked_math(source)):
+            return text
+        return mathml(math).strip(" ")
+
+    def structure(self, element: Element, kind: ParagraphKind | None) -> None:
+        if element in self._boxes:
+            self._table(element)
+        elif element.tag == "figure":
+            self._figure(element, kind)
+        elif element.tag[0] == "h" and element.tag[1:].isdigit():
+            self._heading(element)
+        else:
+            self.flow(element, _part_kind(element) or kind)
+
+    def paragraph(self, text: str, kind: ParagraphKind | None) -> None:
+        if kind and text != IMAGE:
+            self.builder.paragraph(text, kind)
+        else:
+            self.builder.loose_paragraph(text)
+        while self._footnotes:
+            self.builder.paragraph(self.text(self._footnotes.pop(0)), kind)
+
+    def _span_role(self, span: Element) -> Role:
+        classes = span.get("class", "")
+        if "ltx_note_outer" in classes:
+            self._footnotes.append(span)
+            return Role.SKIP
+        if classes.startswith(("MathJax", "mjx-")):
+            return Role.FORMULA
+        looks = f"{classes} {span.get('style', '')}"
+        if _RAISED.search(looks) and "inline-block" not in looks:
+            return Role.RAISED
+        if _LOWERED.search(looks):
+            return Role.LOWERED
+        return Role.WORD if "ltx_tag" in classes or "ltx_p" in classes.split() else Role.INLINE
+
+    def _typeset_formula(self, element: Element) -> str:
+        """MathJax's drawing of a formula, whose glyphs read in a row would turn 10⁸ into 108."""
+        if source := element.get("data-mathml"):
+            math = parse_html(source).find(".//math")
+            return IMAGE if math is None else mathml(math)
+        outer = element.getparent()
+        followers = (element.getnext(), None if outer is None else outer.getnext())
+        return (
+            "" if any(other is not None and other.tag == "tex-math" for other in followers) else f" {IMAGE} "
+        )
+
+    def _heading(self, element: Element) -> None:
+        text, builder = self.text(element).replace(IMAGE, "").strip(), self.builder
+        letters = re.sub(r"\W|_", "", text).lower()
+        if letters and letters == re.sub(r"\W|_", "", builder.title).lower():
+            builder.title, builder.section, builder.kind = text, "", "text"
+        elif element.tag == "h1" and not builder.title and not is_usual_heading(text):
+            builder.title = text
+        elif split_table_label(text)[0]:
+            builder.paragraph(text, "caption")
+        else:
+            builder.heading(text, int(element.tag[1]))
+
+    def _figure(self, figure: Element, kind: ParagraphKind | None) -> None:
+        if any(inner in self._boxes for inner in figure.iter()):
+            self.flow(figure, kind)
+            return
+        text = finish(self.marked(figure).replace(IMAGE, ""))
+        if split_table_label(text)[0]:
+            self.builder.table([], caption=text)
+        else:
+            self.builder.paragraph(text, "caption")
+
+    def _table(self, box: Element) -> None:
+        tables = self._boxes.pop(box)
+        grids = [self.table_rows(table) for table in tables]
+        titles = [*box.iter("figcaption", "caption")]
+        caption = " ".join(map(self.text, titles))
+        for part in (*titles, *tables):
+            part.clear(keep_tail=True)
+            part.tag = "span"
+        tables[0].text = "\ue000"
+        above, _, below = self.marked(box).replace(IMAGE, "").partition("\ue000")
+        notes = finish_lines(below)
+        caption = caption or finish(above)
+        if not caption and notes and split_table_label(notes[0])[0]:
+            caption = notes.pop(0)
+        notes += (self.text(footnote) for footnote in self._footnotes)
+        self._footnotes.clear()
+        for rows, header_rows in grids:
+            content = (caption, *(cell.text for row in rows for cell in row))
+            if content not in self._seen:
+                self._seen.add(content)
+                self.builder.loose_table(rows, header_rows, caption=caption, footnotes=notes)
+
+
+def _link_role(link: Element) -> Role:
+    anchor = link.get("href", "").partition("#")[2]
+    about = " ".join([f"#{anchor}", *(link.get(hint, "") for hint in _LINK_HINTS)])
+    parent = link.getparent()
+    is_raised = link.find("sup") is not None or (parent is not None and parent.tag == "sup")
+    if _NOTE_LINK.search(about) and len(text_of(link)) < 4:
+        return Role.NOTE_MARK
+    if is_raised or "bibr" in about or "biblioref" in about:
+        return Role.CITATION
+    return Role.CITATION if _REFERENCE_LINK.search(about) and not _OTHER_LINK.search(about) else Role.INLINE
+
+
+def _part_kind(element: Element) -> ParagraphKind | None:
+    names = f"{names_of(element)} {element.get('role', '').removeprefix('doc-')}"
+    kind = next((kind for kind, pattern in _PART_NAMES if pattern.search(names)), None)
+    # A name such as "show-abstract" may be on a box around the whole article.
+    return kind if kind and len(element.findall(".//h2")) < 3 and element.tag != "body" else None
+
+
+def _is_layout(table: Element) -> bool:
+    """Whether a table only positions a page's parts, or an equation and its number."""
+    if table.get("role") == "presentation" or re.search(r"eqn|equation|formula", table.get("class", "")):
+        return True
+    return next(table.iter("h1", "h2", "h3"), None) is not None and table.find("caption") is None
+
+
+def _box(table: Element) -> Element:
+    """The element that holds a table with its caption and notes."""
+    box, size = table, len(text_of(table))
+    for ancestor in table.iterancestors():
+        if ancestor.tag == "figure":
+            return ancestor if len(ancestor.findall(".//figcaption")) < 2 else box
+        if ancestor.tag not in ("div", "span", "section", "center", "p") or len(ancestor) > 20:
+            break
+        alone = len(ancestor.findall(".//table")) == 1 + len(table.findall(".//table"))
+        text = text_of(ancestor)
+        if (not alone and "ltx_" not in ancestor.get("class", "")) or len(text) > size + _BOX_CHARACTERS:
+            break
+        if alone and _TABLE_BOX.search(names_of(ancestor)):
+            box = ancestor
+    return box
