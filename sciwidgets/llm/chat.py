@@ -100,14 +100,19 @@ class AsyncChatClient(ModelService):
         self._longest_answered = 0
 
     def is_cached(self, system: str, user: str, schema: dict[str, Any] | None = None) -> bool:
-        return self.cache is not None and self.cache.get(self._key(_prompt(system, user, schema))) is not None
+        return self.cache is not None and bool(self.cache.get(self._key(_prompt(system, user, schema))))
+
+    def forget(self, system: str, user: str, schema: dict[str, Any] | None = None) -> None:
+        """Blank a cached reply that was sound JSON but of no use, so that the model is asked again."""
+        if self.cache is not None:
+            self.cache.put(self._key(_prompt(system, user, schema)), "")
 
     async def complete_json(self, system: str, user: str, *, schema: dict[str, Any] | None = None) -> Any:
         """The reply's JSON, from the cache if it is there. See `LLMClient` for the errors."""
         prompt = _prompt(system, user, schema)
         key = self._key(prompt)
         content = None if self.cache is None else self.cache.get(key)
-        if content is None:
+        if not content:
             (content, value), own = await self._once.run(key, lambda: self._ask_and_keep(key, prompt))
             if own:
                 return value
@@ -161,12 +166,13 @@ class AsyncChatClient(ModelService):
                 break
             except RequestRefused as refusal:
                 if feature := named_feature(refusal.wording, features):
-                    logger.info("%s Asking without %s from now on.", refusal, feature)
-                    self._dialect.refused.add(feature)
+                    suspects.add(feature)
                 elif untried := (features & FORMATS) - self._dialect.accepted:
                     suspects |= untried
                 else:
                     raise
+                logger.info("%s Asking without %s.", refusal, ", ".join(sorted(suspects)))
+        # Only success shows that the features were at fault, and not this one paper.
         self._dialect.refused |= suspects
         self._dialect.accepted |= features
         message, reported = Message.of(reply, self._endpoint.secrets), Reported.of(reply)

@@ -18,7 +18,7 @@ def _any_of(*wordings: str) -> re.Pattern[str]:
 _TOO_LONG = _any_of(
     r"context[ _](?:length|window|size|limit)",
     r"maximum (?:context|model|prompt) length",
-    r"(?:prompt|input|request|message|string)\b.{0,40}\btoo (?:long|large)",
+    r"(?:prompt|input|request|message|string)\b(?:(?!took|tak|wait).){0,40}\btoo (?:long|large)",
     r"input token count.{0,40}exceeds",
     r"reduce the length",
     r"tokens per request",
@@ -111,7 +111,7 @@ def _classify(response: Response, error: Any, endpoint: Endpoint) -> ServiceErro
         )
     if status == 402 or _NO_CREDIT.search(wording):
         return AccessError(f"{said} The account has no credit left.")
-    if status < 500 and _ABOUT_CONTENT.search(wording):
+    if status in (200, 400, 403) and _ABOUT_CONTENT.search(wording):
         return ReplyError(said)
     if status in (401, 403) or _BAD_KEY.search(wording):
         return AccessError(f"{said} {endpoint.key_advice()}")

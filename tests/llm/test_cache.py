@@ -81,3 +81,12 @@ def test_a_closed_client_works_again_on_another_loop():
     with ModelServer(lambda request: OK) as server:
         client = AsyncChatClient("m", base_url=server.url, cache=MemoryReplyCache())
         assert [asyncio.run(ask(paper)) for paper in "ab"] == [OK, OK]
+
+
+async def test_a_forgotten_reply_is_asked_for_again(connect):
+    client, _ = connect({"apology": "Not today"}, OK)
+    await client.complete_json("s", "u")
+    client.forget("s", "u")
+    assert not client.is_cached("s", "u")
+    assert await client.complete_json("s", "u") == OK
+    assert client.is_cached("s", "u")

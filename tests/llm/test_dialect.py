@@ -39,7 +39,9 @@ async def test_requests_in_flight_together_fall_back_only_one_step(connect):
 
 
 async def test_one_refused_paper_does_not_cost_the_others_their_schema(connect):
-    client, server = connect(lambda request: failure(400, "No") if "odd" in prompt_of(request) else OK)
+    client, server = connect(
+        lambda request: failure(400, "Bad schema") if "odd" in prompt_of(request) else OK
+    )
     with pytest.raises(ReplyError):
         await client.complete_json("s", "odd", schema=SCHEMA)
     await client.complete_json("s", "plain", schema=SCHEMA)

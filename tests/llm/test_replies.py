@@ -17,6 +17,7 @@ OK = {"items": []}
         failure(500, "Oops"),
         Raw(502, "<html>Bad gateway</html>"),
         failure(408, "Slow"),
+        failure(504, "The request took too long"),
         failure(429, "Rate limit reached: too many tokens. Try again in 5ms."),
         Raw(429, [{"error": {"code": 429, "message": "Quota exceeded", "status": "RESOURCE_EXHAUSTED"}}]),
         failure(200, "Provider returned error", code=502),
