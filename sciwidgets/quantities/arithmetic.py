@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from sciwidgets.errors import QuantityError
+from sciwidgets.errors import UnitError
 from sciwidgets.quantities.measurement import Measurement
 
 # A double holds 15 decimal digits exactly; what lies beyond them is rounding error.
@@ -35,7 +35,7 @@ def transform(measurement: Measurement, function: Callable[[float], float], unit
     except (OverflowError, ValueError):
         numbers = [math.inf]
     if not all(math.isfinite(number) for number in numbers if number is not None):
-        raise QuantityError(f"{measurement.text[:80]!r} is out of range in {unit or 'plain numbers'}.")
+        raise UnitError(f"{measurement.text[:80]!r} is out of range in {unit or 'plain numbers'}.")
     return replace(measurement, value=numbers[0], lo=numbers[1], hi=numbers[2], unit=unit)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -69,10 +68,13 @@ def _decimal_comma(cells: Sequence[str]) -> bool | None:
 def _has_significance_letters(cells: Sequence[str]) -> bool:
     """Beside "3.1 a" and "2.7 b", the ends of "1.9 d" and "1.2 g" are letters too, not days and grams."""
     endings = (_TRAILING_LETTERS.search(cell.rstrip()) for cell in cells)
-    return any(ending and re.fullmatch("a?b?c?|B|AB|BC|[A-C][a-c]", ending[1]) for ending in endings)
+    starred = any(cell.rstrip().endswith("*") for cell in cells) and any("ns" in cell for cell in cells)
+    return starred or any(
+        ending and re.fullmatch("a?b?c?|B|AB|BC|[A-C][a-c]", ending[1]) for ending in endings
+    )
 
 
 def _drop_significance_letters(ending: re.Match[str]) -> str:
     letters = ending[1]
-    steps = [ord(second) - ord(first) for first, second in pairwise(letters)]
-    return "" if all(step == 1 for step in steps) or re.fullmatch("[A-H]+[a-h]+", letters) else ending[0]
+    in_order = letters in "abcdefghijkl" or letters in "ABCDEFGH"
+    return "" if in_order or re.fullmatch("[A-H]+[a-h]+|ns", letters) else ending[0]

@@ -88,9 +88,13 @@ def _conversion(source_text: str, target_text: str) -> _Conversion | None:
 
 
 def _through_pint(source: Unit, target: Unit) -> _Conversion | None:
-    kinds = _own_kinds(source)
+    kinds, goal_kinds = _own_kinds(source), _own_kinds(target)
+    # "cells/L" is "1/L" and "beats/min" is bpm, but cells are not colonies.
+    counted = [base for base, power in (*kinds.items(), *goal_kinds.items()) if base in COUNTS and power > 0]
+    if len(counted) == 1:
+        del kinds[counted[0]], goal_kinds[counted[0]]
     # A surface brightness is a logarithm, so it does not scale with the area.
-    if kinds != _own_kinds(target) or "#magnitude" in kinds:
+    if kinds != goal_kinds or "#magnitude" in kinds:
         return None
     origin, goal = _pint_unit(source), _pint_unit(target)
     if origin.dimensionality != goal.dimensionality or not _same_ratio(source, target):

@@ -7,6 +7,7 @@ import re
 from sciwidgets.quantities.conversion import prefix_factor
 from sciwidgets.quantities.notation import DASH
 from sciwidgets.quantities.numerals import Unreadable, read_power
+from sciwidgets.quantities.units import Unit
 from sciwidgets.quantities.values import Reading, read_value
 from sciwidgets.quantities.vocabulary import COUNTS, TIMES
 
@@ -24,7 +25,7 @@ QUALIFIER = rf"""(?:(?:
     )\ {{0,2}})?(?:{_ABOUT})?"""
 _QUALIFIER = re.compile(QUALIFIER, re.VERBOSE | re.IGNORECASE)
 _TO = re.compile(
-    rf"""(?:(?P<dash>\ ?(?:--(?!\ ?\d)|{DASH}|—|~)\ ?) | -?\ (?:up\ to|down\ to|to|bis|à)\ | -\ ?to[ -]\ ?
+    rf"""(?:(?P<dash>\ ?(?:{DASH}|—|~)\ ?) | -?\ (?:up\ to|down\ to|to|bis|à)\ | -\ ?to[ -]\ ?
           | (?P<and>\ and\ ))(?:{_ABOUT})?""",
     re.VERBOSE,
 )
@@ -47,6 +48,8 @@ _SEXAGESIMAL = re.compile(
     )""",
     re.VERBOSE,
 )
+# Where superscripts were lost, "10−12 M" is more likely a picomolar solution than a range.
+_FAR_BELOW_TEN = [Unit(((base, 1),)) for base in ("molar", "farad", "mole")]
 _REFERENCES = re.compile(r",? ?\[[\d\s,–−-]+\]")
 
 
@@ -132,10 +135,13 @@ def _read_span(text: str, start: int, decimal_comma: bool | None, announced: str
     joint = _TO.match(text, first.end) if first else None
     if not first or not joint or (joint["and"] and announced != "between"):
         return first
-    second = read_value(text, joint.end(), decimal_comma)
+    assert first.value is not None
+    # In "2--4" the two hyphens are LaTeX's dash; in "-5--2" the second is a sign.
+    doubled = text.startswith("--", joint.end() - 1) and first.value >= 0
+    second = read_value(text, joint.end() + doubled, decimal_comma)
     if second is None:
         return first
-    assert first.value is not None and second.value is not None
+    assert second.value is not None
     if first.unit and second.unit:
         factor = prefix_factor(first.unit, second.unit)
         if factor is None:
@@ -152,5 +158,7 @@ def _read_span(text: str, start: int, decimal_comma: bool | None, announced: str
         if not joint["dash"]:
             return first
         raise Unreadable("it runs from high to low, like a name or a date", second.end)
+    if joint["dash"] and ends[0] == 10 and second.unit in _FAR_BELOW_TEN:
+        raise Unreadable("it may be a range or a power of ten", second.end)
     second.value, second.lo, second.hi = None, min(ends), max(ends)
     return second

@@ -31,6 +31,8 @@ _ISOTOPE = re.compile(r"(?:1[134]C|15N|3[24]S|19F|\d{2,3}[A-Z][a-z]?/\d+[A-Z]|[1
 # "H 2 S", where subscripts were set apart, holds no two siemens.
 _LONE_CAPITAL = re.compile(r"(?<!\w)[A-Z] \Z")
 _SUBSCRIPT_AND_CAPITAL = re.compile(r"\d [A-Z]")
+# A decade, or two numbers side by side: "the 1960s", "on day 14 250 mg".
+_RUN_ON = re.compile(r"(?:19|20)\d0s\b|\d{1,2} \d(?!00)\d\d(?!\d)")
 _CONFIDENCE = re.compile(r" ?(?:CI|CrI|confidence|credible)\b")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _INTEGERS = re.compile(r"\d+(?:[-–]\d+)?")
@@ -63,6 +65,8 @@ def label_end(text: str, digit: int, before: str) -> int | None:
 
 def is_mention(text: str, digit: int, before: str, reading: Reading, listed: bool) -> bool:
     """Whether a number only names or points to something. `listed` says that it continues a list of values."""
+    if _RUN_ON.match(text, digit):
+        return True
     if reading.unit:
         in_formula = _LONE_CAPITAL.search(before) and _SUBSCRIPT_AND_CAPITAL.fullmatch(
             text, digit, reading.end

@@ -70,14 +70,17 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵃᵇᶜᵈᵉᶠᵍ�
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉₊₋", "0123456789+-")
 _GROUP = r"(?:[^{}]|\{[^{}]{0,40}\}){0,80}"
 _VARIANT = re.compile(
-    rf"""(?=[\\{{^+⁰¹²³⁴-⁻ᵃᵇᶜᵈᵉᶠᵍʰ₀-₋{"".join(_SPELLINGS.values())}])(?:
+    rf"""(?=[\\{{^+.⁰¹²³⁴-⁻ᵃᵇᶜᵈᵉᶠᵍʰ₀-₋{"".join(_SPELLINGS.values())}])(?:
         (?P<raised>[⁰¹²³⁴-⁻ᵃᵇᶜᵈᵉᶠᵍʰ]+(?:[.·˙,][⁰¹²³⁴-⁹]+)*)
       | (?P<lowered>[₀-₋]+(?:\.[₀-₉]+)?)
       | (?P<degree>\^(?:\\circ|\{{\\circ\}}|[°∘◦]|o(?=\ ?C\b)))
       | \\(?:math(?:rm|it|bf)|text(?:rm|it|bf)?|mbox|ensuremath)\{{(?P<wrapped>{_GROUP})\}}
       | \{{\\(?:rm|it|bf)\ ?(?P<switched>{_GROUP})\}}
+      | (?<![_^}}A-Za-z])\{{(?P<number>[-−]?\d[\d.]{{0,20}})\}}
+      | (?<=\d)(?P<thin>[\u2009\u202f\u200a\u2006]|\\,)(?=\d{{3}}(?!\d))
+      | (?<=\d)\.(?P<arc>[″′°]\d{{1,6}})
       | (?P<command>\\[A-Za-z]+)\ ?
-      | \\[,;:!%()\ ] | \{{,?\}} | \+/{DASH} | \+[-−] | [^\\{{^+]
+      | \\[,;:!%()\ ] | \{{,?\}} | \+/{DASH} | \+[-−] | [^\\{{^+.]
     )""",
     re.VERBOSE,
 )
@@ -116,7 +119,10 @@ class PlainText:
     def as_written(self, start: int, end: int) -> str:
         """The original characters, unless they are a fragment of LaTeX."""
         written = self.original[slice(*self.span(start, end))]
-        return self.text[start:end] if "\\" in written or "$" in written else written
+        spelled = self.text[start:end]
+        return (
+            written if "\\" not in written and "$" not in written and plain(written) == spelled else spelled
+        )
 
     def _record(self, match: re.Match[str]) -> str:
         spelling = _respell(match)
@@ -140,4 +146,9 @@ def _respell(match: re.Match[str]) -> str:
     if kind == "lowered":
         lowered = inner.translate(_LOWERED)
         return f"_{{{lowered}}}" if lowered[0] in "+-" else lowered
+    if kind == "arc":
+        return f".{inner[1:]}{inner[0]}"
+    if kind == "thin":
+        # Unlike an ordinary space, this one can only separate thousands.
+        return "'"
     return "°" if kind == "degree" else plain(inner).replace("~", " ")

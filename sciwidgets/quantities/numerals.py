@@ -38,11 +38,11 @@ _POWER = re.compile(
       | [ -](?P<word>hundred|thousand|million|billion|trillion)\b""",
     re.VERBOSE,
 )
-_BARE_POWER = re.compile(rf"10(?:{_RAISED}|(?P<negative>\ ?−\ ?[1-9]|[-–][1-9])(?![.,]?\d))", re.VERBOSE)
+_BARE_POWER = re.compile(rf"10(?:{_RAISED}|(?P<negative>\ ?−\ ?[1-9])(?![.,]?\d))", re.VERBOSE)
 _SPACED_POWER = re.compile(r"10 \d\d?(?![.,]?\d)")
 _DIGITS = re.compile(
     r"""(?P<grouped>[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\ \d{3})+|(?:['’]\d{3})+)(?:\.\d+)?(?!,?\d))
-      | (?P<european>[1-9]\d{0,2}(?:(?:[. ]\d{3})+,\d+|(?:\.\d{3}){2,})(?![.,]?\d))
+      | (?P<european>[1-9]\d{0,2}(?:(?:[. ']\d{3})+,\d+|(?:\.\d{3}){2,})(?![.,]?\d))
       | (?P<comma>\d+,\d+(?![.,]?\d))
       | \d+(?:(?:\.|·(?!10\^|10[-−–]\d))\d+)? | \.\d+""",
     re.VERBOSE,
@@ -112,6 +112,8 @@ def has_decimal_comma(text: str) -> bool:
 def _with_decimal_point(digits: re.Match[str], decimal_comma: bool | None) -> str:
     written, kind = digits[0], digits.lastgroup
     if kind == "grouped":
+        if written[3:4] == " " and not written.endswith("000"):
+            raise Unreadable("it may be one number or two", digits.end())
         if decimal_comma is False or written.count(",") != 1 or "." in written:
             return re.sub("[, '’]", "", written)
         if decimal_comma is None:
@@ -120,7 +122,7 @@ def _with_decimal_point(digits: re.Match[str], decimal_comma: bool | None) -> st
         if decimal_comma and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", written):
             raise Unreadable("its point may be decimal or separate thousands", digits.end())
         return written.replace("·", ".")
-    return re.sub("[. ]", "", written).replace(",", ".")
+    return re.sub("[. ']", "", written).replace(",", ".")
 
 
 def _exponent(power: re.Match[str]) -> float:

@@ -31,7 +31,7 @@ _LETTERS = (
 )
 _TRAILER = re.compile(
     rf"""(?:{CITATION}|\ ?(?:{FOOTNOTE})|\ ?\[[A-Za-z][\w:.,;\ +&-]{{3,120}}\]|\ ?(?:ns|NS|n\.s\.)
-      | \ ?(?>{_LETTERS})(?![A-Za-z\d])|\ ?\([a-j]\)|\ ?\([nN]\ ?=\ ?\d+\)
+      | \ ?(?>{_LETTERS})(?![A-Za-z\d])|\ ?±\ ?(?:N/?A|n\.?[ad]\.?)|\ ?\([a-j]\)|\ ?\([nN]\ ?=\ ?\d+\)
       | \ (?:participants|subjects|adults|children|men|women|people|cases|controls|volunteers|mice|species)
       | \ (?:in\ (?:diameter|length|size)|old|long|wide|thick|high|deep)
     ){{0,4}}[.,;:]?\s*""",

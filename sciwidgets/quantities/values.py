@@ -14,7 +14,7 @@ from sciwidgets.quantities.units import Unit, scan_unit
 from sciwidgets.quantities.vocabulary import SHARE
 
 CITATION = r"\ ?\[\d{1,3}(?:\ ?[,–−-]\ ?\d{1,3}){0,20}\]|\^\d{1,3}(?:[,–-]\d{1,3}){0,20}(?!\.?\d)"
-FOOTNOTE = r"\^\{(?![-+−]\ ?[\d.])[\w,*†‡§¶#()\ –-]{1,30}\}|\^[A-Za-z]\b|\^?[*†‡§¶#]{1,4}(?!\ ?\d)"
+FOOTNOTE = r"\^\{(?![-+−–]\ ?[\d.])[^{}.]{0,30}\}|\^[A-Za-z]\b|\^?[*∗†‡§¶#]{1,4}(?!\ ?\d)"
 _MARKS = re.compile(rf"(?:{CITATION}|{FOOTNOTE}){{0,4}}")
 _MARK_BEFORE_ERROR = re.compile(rf"{FOOTNOTE}|[a-f]{{1,3}}(?= ?±)")
 _GAP = re.compile(r"-|[ ~\n]{0,3}")
@@ -24,7 +24,7 @@ _ASYMMETRIC = re.compile(
     rf"""\ ?(?:[\^_]\{{\ ?(?:{_UP}|{_DOWN})\ ?\}}\ ?){{1,2}}(?<!\ )
       | \ ?[\^_](?:{_UP}\ ?[\^_]?{_DOWN}|{_DOWN}\ ?[\^_]?{_UP})
       | \ ?\(\ ?(?:{_UP}\ ?[/,;]?\ ?{_DOWN}|{_DOWN}\ ?[/,;]?\ ?{_UP})\ ?\)
-      | \ ?(?:{_UP}\ ?[/,]?\ ?{_DOWN}|{_DOWN}\ ?/?\ ?{_UP})
+      | \ ?(?:{_UP}\ ?[/,]?\ ?{_DOWN}|{_DOWN}\ ?[/ ]\ ?{_UP})
       | \ ?\^(?:\{{{_UP}\}}|{_UP})\ ?_?(?:\{{{_DOWN}\}}|{_DOWN})""",
     re.VERBOSE,
 )

@@ -87,7 +87,7 @@ _UNITS = {
     "per_minute": ("rpm RPM bpm", "", ""),
     "mile_per_hour": ("mph", "", ""),
     "kelvin": ("K °K degreesK", "kelvin degreeskelvin", "nμmM"),
-    "degree_Celsius": ("°C oC degC degreesC degreeC", "celsius degreescelsius degreecelsius", ""),
+    "degree_Celsius": ("°C °c oC degC degreesC degreeC", "celsius degreescelsius degreecelsius", ""),
     "degree_Fahrenheit": ("°F degF degreesF", "fahrenheit degreesfahrenheit", ""),
     "mole": ("mol mols", "mole", "fpnμmck"),
     "molar": ("M", "molar", "fpnμm"),
@@ -244,7 +244,9 @@ PRODUCTS = frozenset(
         *((first, "second") for first in ("pascal", "joule", "newton", "volt", "erg")),
         *((first, "hour") for first in ("ampere", "watt")),
         *((first, "meter") for first in ("ohm", "newton", "tesla")),
-        ("#person", "year"),
+        # In "h^-1 Mpc" h is the Hubble parameter; read as one unit, it converts to no length.
+        ("hour", "parsec"),
+        ("hour", "solar_mass"),
     )
 )
 # After a slash there are more: "J/mol K", "W/m K", "mg/kg day".
