@@ -22,7 +22,9 @@ _COMMON = word_set(
     last next not no more less most least very much such same other further again respectively due given
     value values mean average median total maximum minimum best typical high higher highest low lower lowest
     figure figures fig figs table tables section sect eq equation appendix ref refs note cycle cycles rate
-    room analysis results result data fit model measurement measurements observations"""
+    room analysis results result data fit model measurement measurements observations
+    abstract introduction background method methods materials experimental discussion conclusion conclusions
+    summary properties"""
 )
 _VERBS = word_set(
     """is are was were be been has have had shows show shown find found gives give gave lies lie spans sits
@@ -36,6 +38,8 @@ _CAPITALIZED = re.compile(
 _OPENS_CLAUSE = re.compile(
     r"(?:\b(?:and|while|whereas|but|followed by|for|(?:that|those) of) |; )(?:[Tt]he )?([^\W\d_][^\s,;()]*)"
 )
+_FIRST_WORD = re.compile(r"([^\W\d_][^\s,;()]*)")
+_AFTER_PAUSE = re.compile(rf"[,.] {_FIRST_WORD.pattern}")
 _ACTS = re.compile(
     r"(?: \([^()]{0,60}\))?,? (?:has|had|is|was|lies|spans|shows|showed|exhibit(?:s|ed)|display(?:s|ed)"
     r"|reache[sd]|deliver(?:s|ed)|made|accounted)\b"
@@ -111,9 +115,11 @@ def _strangers(
                 candidates.append((start, end))
     if kind == "word":
         taken += candidates
-        opened = (
-            found for found in _OPENS_CLAUSE.finditer(text, *sentence) if has_new_words(found[1], vocabulary)
+        paused = (found for found in _AFTER_PAUSE.finditer(text, *sentence) if _ACTS.match(text, found.end()))
+        openers = filter(
+            None, (_FIRST_WORD.match(text, *sentence), *_OPENS_CLAUSE.finditer(text, *sentence), *paused)
         )
+        opened = (found for found in openers if has_new_words(found[1], vocabulary))
         candidates += [found.span(1) for found in opened if not _overlaps(found.span(1), taken)]
     citations = [found.span() for found in CITATION.finditer(text, *sentence)] if candidates else []
     return [(start, end) for start, end in candidates if not _overlaps((start, end + 2), citations)]

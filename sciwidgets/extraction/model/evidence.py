@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sciwidgets.errors import UnitError
-from sciwidgets.extraction.model.index import PaperIndex
+from sciwidgets.extraction.model.index import PaperIndex, Span
 from sciwidgets.extraction.model.locator import Found, Locator
 from sciwidgets.extraction.model.mentions import Name, Names, find_text
 from sciwidgets.extraction.model.numbers import in_unit_of
@@ -15,8 +15,12 @@ from sciwidgets.extraction.model.properties import Vocabulary
 from sciwidgets.extraction.model.replies import as_text, is_empty, shown
 from sciwidgets.extraction.model.rows import Row
 from sciwidgets.extraction.model.slots import Slot
+from sciwidgets.extraction.places import row_evidence
 from sciwidgets.papers.model import Paper
 from sciwidgets.records import Claim, Rejection
+
+# How much of an endless sentence is quoted on each side of a value.
+_QUOTED = 500
 
 
 class EvidenceCheck:
@@ -42,82 +46,96 @@ class EvidenceCheck:
             if (name := self._names.get(written)) is None:
                 self._reject_nameless(label, written, given)
                 return None
-        row = Row(context=self._context(context))
-        found = self._find_all(row, given, [slot for slot in slots if slot.name != label], name, written)
+        context = "" if is_empty(context) else as_text(context) or ""
+        wanted = [slot for slot in slots if slot.name in given and slot.name != label]
+        found = self._quantities(self._each(given, wanted, written, quantities=True), name, written, context)
+        numbers = [place for _, place in found]
+        found += self._words(self._each(given, wanted, written, quantities=False), name, written, numbers)
+        row = Row(choices={slot.name: given[slot.name] for slot in wanted if slot.choices}, label_field=label)
         # A name alone is a row only if the model claimed nothing else of it.
-        if not (found or row.choices or (name and len(given) == 1)):
+        if not (found or row.choices or (name and not wanted)):
             return None
         if name and label:
             start, end = self._nearest(name, found[0][1].value.start if found else 0)
             written = self._index.text[start:end]
             row.claims.append(self._claim(label, start, end, written, value=written))
-        for slot, place in found:
-            row.claims.append(self._claim_of(slot, place, written))
-        row.heading = next((self._locator.heading(place) for slot, place in found if slot.is_quantity), "")
+        row.claims += (self._claim_of(slot, place, written) for slot, place in found)
+        row.context = self._context(context, [place for _, place in found]) if context else ""
+        row.heading = next((place.cell.heading for place in numbers if place.cell), "")
         return row
 
-    def _find_all(
-        self, row: Row, given: Mapping[str, Any], slots: Sequence[Slot], name: Name | None, label: str
-    ) -> list[tuple[Slot, Found]]:
-        found: list[tuple[Slot, Found]] = []
-        # Quantities first: where they stand helps to place the words.
-        for slot in sorted(slots, key=lambda slot: not slot.is_quantity):
-            if slot.name not in given:
-                continue
+    def _each(
+        self, given: Mapping[str, Any], slots: Sequence[Slot], label: str, *, quantities: bool
+    ) -> Iterator[tuple[Slot, str]]:
+        for slot in (slot for slot in slots if slot.is_quantity == quantities):
             value = given[slot.name]
-            if slot.choices:
-                row.choices[slot.name] = value
             for each in value if slot.many and isinstance(value, list) else [value]:
-                place = self._find(slot, each, name, label, row.context, [place for _, place in found])
-                if place:
-                    found.append((slot, place))
+                if slot.choices and not isinstance(each, str):
+                    continue
+                if (text := as_text(each)) is None:
+                    self._reject("malformed", f"{shown(each)} is not one value.", slot.name, each, label)
+                else:
+                    yield slot, text
+
+    def _quantities(
+        self, said: Iterator[tuple[Slot, str]], name: Name | None, label: str, context: str
+    ) -> list[tuple[Slot, Found]]:
+        options = []
+        for slot, text in said:
+            if places := self._locator.quantity(slot, text, name, context):
+                options.append((slot, text, places))
+            else:
+                self._reject_missing(slot, text, label)
+        found = []
+        chosen = self._locator.together([places for _, _, places in options])
+        for (slot, text, _), place in zip(options, chosen, strict=True):
+            try:
+                place.value = in_unit_of(slot, place.value)
+                found.append((slot, place))
+            except UnitError as error:
+                self._reject("unit" if place.value.unit else "no-unit", str(error), slot.name, text, label)
         return found
 
-    def _find(
-        self, slot: Slot, value: Any, name: Name | None, label: str, context: str, near: Sequence[Found]
-    ) -> Found | None:
-        text = as_text(value)
-        if slot.choices:
-            place = self._locator.text(slot, value, name, near) if isinstance(value, str) else None
-            return place if place and place.linked else None
-        if text is None:
-            rule, reason = "malformed", f"The model gave {shown(value)}, which is not one value."
-        elif not (
-            place := self._locator.quantity(slot, text, name, context)
-            if slot.is_quantity
-            else self._locator.text(slot, text, name, near)
-        ):
-            rule, reason = "not-found", f"{shown(text)!r} was not found in the paper."
-        elif not slot.is_quantity:
-            return place
-        else:
-            try:
-                return place.with_value(in_unit_of(slot, place.value))
-            except UnitError as error:
-                rule, reason = "unit" if place.value.unit else "no-unit", str(error)
+    def _words(
+        self, said: Iterator[tuple[Slot, str]], name: Name | None, label: str, near: Sequence[Found]
+    ) -> Iterator[tuple[Slot, Found]]:
+        for slot, text in said:
+            place = self._locator.text(slot, text, name, near)
+            if place and (place.linked or not slot.choices):
+                yield slot, place
+            elif not slot.choices:
+                self._reject_missing(slot, text, label)
+
+    def _reject(self, rule: str, reason: str, field: str, value: Any, label: str) -> None:
         self.rejections.append(
-            Rejection(rule=rule, reason=reason, field=slot.name, value=shown(value), label=label)
+            Rejection(rule=rule, reason=reason, field=field, value=shown(value), label=shown(label))
         )
-        return None
+
+    def _reject_missing(self, slot: Slot, text: str, label: str) -> None:
+        self._reject("not-found", f"{shown(text)!r} was not found in the paper.", slot.name, text, label)
 
     def _reject_nameless(self, field: str, written: str, given: Mapping[str, Any]) -> None:
         if field in given and written:
-            rule, reason = (
-                "not-found",
-                f"The paper never names {shown(written)!r}, so {shown(given)} is dropped.",
-            )
+            reason = f"The paper never names {shown(written)!r}, so {shown(given)} is dropped."
+            self._reject("not-found", reason, field, written, written)
         else:
-            rule, reason = "no-object", f"The item names no object: {shown(given)}"
-        written = shown(written)
-        self.rejections.append(Rejection(rule=rule, reason=reason, field=field, value=written, label=written))
+            self._reject("no-object", f"The item names no object: {shown(given)}", field, "", "")
 
-    def _context(self, context: Any) -> str:
-        """The model's context is kept only in the paper's own words."""
-        text = None if is_empty(context) else as_text(context)
-        spans = find_text(self._index, text) if text else []
-        return self._index.text[slice(*spans[0])] if spans else ""
+    def _context(self, context: str, values: Sequence[Found]) -> str:
+        """The model's context is kept only in the paper's own words, from a value's paragraph or table."""
+        index = self._index
+        for start, end in find_text(index, context):
+            line, written = index.line_at(start), index.text[start:end]
+            for found in (found for found in values if found.line.block == line.block):
+                cell = index.cell_at(line, start)
+                heads_group = cell and found.cell and cell.row < found.cell.row and cell.is_alone
+                if line.row is None or heads_group or self._locator.has_words(found, written):
+                    return written
+        return ""
 
-    def _nearest(self, name: Name, offset: int) -> tuple[int, int]:
+    def _nearest(self, name: Name, offset: int) -> Span:
+        if len(name.spelled) == 1:
+            return name.spelled[0]
         after = bisect_left(name.spelled, (offset,))
         line = self._index.line_at(offset)
         around = name.spelled[max(0, after - 1) : after + 1]
@@ -133,8 +151,14 @@ class EvidenceCheck:
         )
 
     def _claim(self, field: str, start: int, end: int, label: str, **parts: Any) -> Claim:
-        evidence, place = self._locator.evidence(start, end)
-        text = self._index.text[start:end]
+        index = self._index
+        line = index.line_at(start)
+        if cell := index.cell_at(line, start):
+            evidence = row_evidence(*cell)
+        else:
+            first, last = index.unit_at(line, start)
+            evidence = index.text[max(first, start - _QUOTED) : min(last, end + _QUOTED)]
+        text, place = index.text[start:end], index.place(line, start, end)
         return Claim(
             field=field, text=text, evidence=evidence, place=place, label=label, **parts, **self._stamp
         )

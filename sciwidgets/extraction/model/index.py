@@ -9,6 +9,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,7 +26,7 @@ NUMBER = re.compile(r"[0-9]+(?:[.,\u2009\u202f\u00a0][0-9]+)*")
 _NOT_DIGITS = str.maketrans("", "", ".,\u2009\u202f\u00a0")
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, eq=False):
     start: int
     end: int
     # -1 for the title.
@@ -34,6 +35,22 @@ class Line(Struct, frozen=True):
     # None for prose, which includes a table's caption and notes.
     row: int | None = None
     is_reference: bool = False
+
+
+class Cell(NamedTuple):
+    table: Table
+    row: int
+    column: int
+
+    @property
+    def heading(self) -> str:
+        return self.table.columns[self.column]
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether its row has one filled cell, and so heads the rows below."""
+        cells = self.table.rows[self.row]
+        return len(cells) > 1 and cells.count("") == len(cells) - 1
 
 
 def significant_digits(number: str) -> str:
@@ -72,10 +89,26 @@ class PaperIndex:
     def column_at(self, line: Line, offset: int) -> int:
         return self.text.count(" | ", line.start, offset)
 
+    def cell_at(self, line: Line, offset: int) -> Cell | None:
+        """None outside the body of a table."""
+        if line.table is None or line.row is None or line.row == HEADER:
+            return None
+        return Cell(line.table, line.row, self.column_at(line, offset))
+
+    def unit_at(self, line: Line, offset: int) -> Span:
+        """The sentence, or the table row."""
+        return self.sentence_at(line, offset) if line.row is None else (line.start, line.end)
+
+    def sentences_around(self, line: Line, sentence: Span, before: int, after: int) -> list[Span]:
+        sentences = self.sentences(line)
+        at = bisect_right(sentences, sentence)
+        return sentences[max(0, at - 1 - before) : at + after]
+
     def sentences(self, line: Line) -> list[Span]:
         if line.start not in self._sentences:
             spans = sentence_spans(self.text[line.start : line.end])
-            self._sentences[line.start] = [(line.start + start, line.start + end) for start, end in spans]
+            spans = [(line.start + start, line.start + end) for start, end in spans]
+            self._sentences[line.start] = spans or [(line.start, line.end)]
         return self._sentences[line.start]
 
     def sentence_at(self, line: Line, offset: int) -> Span:
@@ -91,8 +124,7 @@ class PaperIndex:
             ]
         return self._measurements[span]
 
-    def place(self, start: int, end: int) -> Place:
-        line = self.line_at(start)
+    def place(self, line: Line, start: int, end: int) -> Place:
         if line.block < 0:
             return Place(start, end)
         block = self.paper.blocks[line.block]

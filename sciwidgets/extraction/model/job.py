@@ -95,7 +95,7 @@ class Job:
         rows = []
         for (part, item), given, its_slots in zip(objects, values, slots, strict=True):
             if row := check.row(given, its_slots, label, item.get("context")):
-                row.part, row.label_field = part, label
+                row.part = part
                 row.numeric = frozenset(key for key, value in given.items() if isinstance(value, int | float))
                 rows.append(row)
         return rows, rejections + check.rejections

@@ -1,228 +1,185 @@
-"""Finds one value of a reply in the paper, at the place that best ties it to its object and field."""
+"""Finds a value of a reply in the paper, at the places that best tie it to its object and field."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from sciwidgets.extraction.citations import cell_is_cited, sentence_is_cited
-from sciwidgets.extraction.model.index import HEADER, Line, PaperIndex, Span, significant_digits
+from sciwidgets.extraction.model.index import HEADER, Cell, Line, PaperIndex, Span
 from sciwidgets.extraction.model.mentions import Name, Names, find_text
-from sciwidgets.extraction.model.numbers import Said, fits
+from sciwidgets.extraction.model.numbers import CHANGED, SAME, Said, alike, fits
 from sciwidgets.extraction.model.properties import OTHER, Vocabulary
 from sciwidgets.extraction.model.prose_links import ProseLinks
+from sciwidgets.extraction.model.sites import Sites
 from sciwidgets.extraction.model.slots import Slot
 from sciwidgets.extraction.model.table_links import TableLinks
-from sciwidgets.extraction.places import cell_place, row_evidence
-from sciwidgets.extraction.tables import cell_measurement
-from sciwidgets.papers.model import Table
 from sciwidgets.quantities import Measurement
-from sciwidgets.records import Place
 
-# Places weighed for one value. Those beside the object's name come first.
+# Sentences weighed for one value. Those beside the object's name come first.
 _MOST_PLACES = 200
-_LONGEST_EVIDENCE = 1000
+_REACH = 1000
+_CONDITION = re.compile(r"\)? (?:at|after|under) (?:an? [a-z ]{3,20} of )?")
 
 
-class Found(Struct, frozen=True):
+class Found(Struct):
     """A place that holds the value. For a text field, only the offsets of `value` count."""
 
     value: Measurement
     line: Line
-    of_object: bool
-    affinity: float = 0
-    fits: bool = True
-    likeness: int = 2
+    cell: Cell | None
+    linked: bool
     cited: bool = False
-
-    def with_value(self, value: Measurement) -> Found:
-        return replace(self, value=value)
-
-    @property
-    def linked(self) -> bool:
-        return self.of_object and self.affinity != OTHER
-
-    @property
-    def rank(self) -> tuple[float, ...]:
-        return self.linked, self.fits, self.of_object, self.likeness, self.affinity, not self.cited
+    # Fit to be taken without looking any further.
+    is_plain: bool = False
+    rank: tuple[float, ...] = ()
 
 
 class Locator:
     def __init__(self, index: PaperIndex, names: Names, vocabulary: Vocabulary) -> None:
         self._index, self._names = index, names
+        self._sites = Sites(index, names)
         self._prose = ProseLinks(index, names, vocabulary)
         self._tables = TableLinks(index, names, vocabulary)
 
-    def quantity(self, slot: Slot, text: str, name: Name | None, context: str) -> Found | None:
+    def quantity(self, slot: Slot, text: str, name: Name | None, context: str) -> list[Found]:
+        """The places that hold the value, best first."""
         said = Said(text)
-        lines = (
-            list(dict.fromkeys(self._index.line_at(start).start for start, _ in name.mentions))
-            if name
-            else []
-        )
-        best = self._best(slot, said, name, context, self._as_written(said, lines))
-        if best and best.linked and best.fits and best.likeness == 2 and not best.cited and not context:
-            return best
-        return self._best(slot, said, name, context, self._anywhere(said, lines))
+        places = self._weighed(slot, said, name, self._sites.beside(name, said))
+        if not any(found.is_plain and (not context or self.has_words(found, context)) for found in places):
+            places = self._weighed(slot, said, name, self._sites.anywhere(name, said))
+        if len(places) > 1:
+            places.sort(
+                key=lambda each: (each.rank[0], self.has_words(each, context), each.rank), reverse=True
+            )
+        return places
 
     def text(self, slot: Slot, text: str, name: Name | None, near: Sequence[Found]) -> Found | None:
         """Words belong to an object if they stand with its name, or with one of its values."""
-        beside = {self._unit_of(found.line, found.value.start) for found in near if found.linked}
-        spans = find_text(self._index, text)
+        index = self._index
+        own = {line.start for line in (*(found.line for found in near), *(name.lines if name else ()))}
+        spans = sorted(find_text(index, text), key=lambda span: index.line_at(span[0]).start not in own)
         first = None
-        for start, end in sorted(spans, key=lambda span: not self._names.within(*self._line_span(span[0])))[
-            :_MOST_PLACES
-        ]:
-            line, value = self._index.line_at(start), Measurement(start=start, end=end)
-            tied = self._belongs(slot, name, line, value) or (
-                self._unit_of(line, start) in beside and len(self._names.within(line.start, line.end)) <= 1
+        for start, end in spans[:_MOST_PLACES]:
+            line = index.line_at(start)
+            found = Found(Measurement(start=start, end=end), line, index.cell_at(line, start), linked=False)
+            found.linked = self._belongs(slot, name, found) or any(
+                self._describes(found, each) for each in near
             )
-            if tied or (line.row == HEADER and self._heads_any(line, start, near)):
-                return Found(value, line, of_object=True)
-            first = first or Found(value, line, of_object=False)
+            if found.linked:
+                return found
+            first = first or found
         return first
 
-    def evidence(self, start: int, end: int) -> tuple[str, Place]:
-        index = self._index
-        line, place = index.line_at(start), index.place(start, end)
-        if line.table and place.row is not None and place.column is not None:
-            return row_evidence(line.table, place.row, place.column), place
-        first, last = self._unit_of(line, start)
-        margin = _LONGEST_EVIDENCE // 2
-        return index.text[max(first, start - margin) : min(last, end + margin)], place
+    def together(self, options: Sequence[Sequence[Found]]) -> list[Found]:
+        """A place for each value of one item. Values from different rows or conditions are not linked."""
+        if len(options) < 2:
+            return [places[0] for places in options]
+        anchor = min(options, key=lambda places: (not places[0].linked, sum(each.linked for each in places)))[
+            0
+        ]
+        chosen = []
+        for places in options:
+            equals = (each for each in places if each.rank[:2] == places[0].rank[:2])
+            found = min(equals, key=lambda each: (self._clash(anchor, each), each.line is not anchor.line))
+            found.linked &= not self._clash(anchor, found)
+            chosen.append(found)
+        return chosen
 
-    def _as_written(self, said: Said, lines: Iterable[int]) -> Iterator[Span]:
-        """The sentences and cells, on lines that name the object, with the number as the model spelled it."""
-        text = self._index.text
-        for line in map(self._index.line_at, lines if said.number else ()):
-            at = text.find(said.number, line.start, line.end)
-            while at >= 0:
-                site = self._site(line, at)
-                yield site
-                at = text.find(said.number, max(site[1], at + 1), line.end)
+    def has_words(self, found: Found, words: str) -> bool:
+        """Whether the value's sentence, or its row or heading, has these words."""
+        start, end = self._index.unit_at(found.line, found.value.start)
+        heading = found.cell.heading if found.cell else ""
+        return words.lower() in f"{heading}\n{self._index.text[start:end]}".lower()
 
-    def _anywhere(self, said: Said, lines: Sequence[int]) -> Iterator[Span]:
-        """The same digits anywhere; then all about the object, for a number converted or in words."""
-        index = self._index
-        yield from self._as_written(said, lines)
-        if said.number:
-            starts = index.numbers.get(significant_digits(said.number), [])
-        else:
-            starts = [start for start, _ in find_text(index, said.text)]
-        yield from (self._site(index.line_at(start), start) for start in starts)
-        for line in map(index.line_at, lines[:_MOST_PLACES]):
-            if line.row is None:
-                yield from (
-                    index.sentence_at(line, start) for start, _, _ in self._names.within(line.start, line.end)
-                )
-            elif line.table and line.row != HEADER:
-                yield from (self._cell(line, line.table, column) for column in range(len(line.table.columns)))
-
-    def _best(
-        self, slot: Slot, said: Said, name: Name | None, context: str, sites: Iterable[Span]
-    ) -> Found | None:
-        weighed: list[Found] = []
-        seen: set[Span] = set()
-        unlinked = 0
-        for site in sites:
+    def _weighed(self, slot: Slot, said: Said, name: Name | None, sites: Iterable[Span]) -> list[Found]:
+        places: list[Found] = []
+        for count, site in enumerate(dict.fromkeys(sites)):
             line = self._index.line_at(site[0])
-            if site in seen or line.is_reference or (unlinked > _MOST_PLACES and line.row is None):
-                continue
-            seen.add(site)
-            for value in self._values(line, site):
-                if (likeness := said.likeness(value, slot)) and not self._is_in_name(value):
-                    weighed.append(self._weigh(slot, name, line, site, value, likeness))
-                    unlinked += not weighed[-1].linked
-        if len(weighed) < 2:
-            return next(iter(weighed), None)
-        return max(weighed, key=lambda found: (found.linked, self._has_context(found, context), found.rank))
+            if not line.is_reference and (count < _MOST_PLACES or not places or line.row is not None):
+                for value in self._sites.values(slot, line, site):
+                    if likeness := said.likeness(value, slot):
+                        places.append(self._weigh(slot, name, line, site, value, likeness))
+        return places
 
     def _weigh(
         self, slot: Slot, name: Name | None, line: Line, site: Span, value: Measurement, likeness: int
     ) -> Found:
-        of_object = self._belongs(slot, name, line, value)
-        if line.table and line.row is not None and line.row != HEADER:
-            cell = line.table, line.row, self._index.column_at(line, value.start)
-            affinity, cited = self._tables.affinity(slot.name, *cell), cell_is_cited(*cell)
+        found = Found(value, line, self._index.cell_at(line, value.start), linked=False)
+        of_object = self._belongs(slot, name, found)
+        if found.cell:
+            affinity, found.cited = (
+                self._tables.affinity(slot.name, line, found.cell),
+                cell_is_cited(*found.cell),
+            )
         else:
             affinity = self._prose.affinity(slot.name, site, value)
-            if of_object and 0 <= affinity < 1 and self._is_outbid(slot, name, line, affinity):
+            if of_object and 0 <= affinity < 1 and self._is_outbid(slot, name, line, site, affinity):
                 affinity = OTHER
-            start, end = (
-                max(site[0], value.start - _LONGEST_EVIDENCE),
-                min(site[1], value.end + _LONGEST_EVIDENCE),
+            start, end = max(site[0], value.start - _REACH), min(site[1], value.end + _REACH)
+            found.cited = sentence_is_cited(
+                self._index.text[start:end], value.start - start, value.end - start
             )
-            cited = sentence_is_cited(self._index.text[start:end], value.start - start, value.end - start)
-        return Found(value, line, of_object, affinity, fits(value, slot), likeness, cited)
+        fitting = fits(value, slot)
+        # Digits alone tie nothing: where the model's unit or error is not the paper's, the wording must fit.
+        found.linked = of_object and (affinity > 0 or (affinity == 0 and fitting and likeness > CHANGED))
+        found.is_plain = found.linked and fitting and not found.cited and likeness + (affinity == 1) >= SAME
+        found.rank = (found.linked, fitting, of_object, likeness, affinity, not found.cited)
+        return found
 
-    def _is_outbid(self, slot: Slot, name: Name | None, line: Line, affinity: float) -> bool:
-        """Whether the paragraph gives the object another value that it more plainly calls this field."""
+    def _is_outbid(self, slot: Slot, name: Name | None, line: Line, site: Span, affinity: float) -> bool:
+        """Whether a sentence nearby gives the object a value that it more plainly calls this field."""
         return any(
             fits(other, slot)
             and self._prose.affinity(slot.name, sentence, other) > affinity
-            and self._belongs(slot, name, line, other)
-            for sentence in self._index.sentences(line)[:30]
+            and (name is None or self._prose.belongs(name, slot.name, line, other))
+            for sentence in self._index.sentences_around(line, site, 2, 2)
             for other in self._index.measurements(sentence)[:30]
         )
 
-    def _belongs(self, slot: Slot, name: Name | None, line: Line, value: Measurement) -> bool:
+    def _belongs(self, slot: Slot, name: Name | None, found: Found) -> bool:
         if name is None:
             return True
-        if line.row is None:
-            return self._prose.belongs(name, slot.name, line, value)
-        return line.row != HEADER and self._tables.belongs(
-            name, line, self._index.column_at(line, value.start)
-        )
+        if found.cell:
+            return self._tables.belongs(name, found.line, found.cell)
+        if found.line.row == HEADER:
+            # A condition that heads a column holds for each object in the table.
+            return any(
+                line.block == found.line.block and line.row not in (None, HEADER) for line in name.lines
+            )
+        return self._prose.belongs(name, slot.name, found.line, found.value)
 
-    def _values(self, line: Line, site: Span) -> Sequence[Measurement]:
-        if line.table and line.row is not None and line.row != HEADER:
-            whole = cell_measurement(line.table, line.row, self._index.column_at(line, site[0]))
-            if whole:
-                return [replace(whole, text=self._index.text[slice(*site)], start=site[0], end=site[1])]
-            # Without its own unit, a number in a cell of mixed text may lack the heading's scale.
-            return [value for value in self._index.measurements(site) if value.unit]
-        return self._index.measurements(site)
-
-    def _is_in_name(self, value: Measurement) -> bool:
-        named = self._names.within(value.start, value.end)
-        return any(start < value.start < end for start, end, _ in named)
-
-    def _has_context(self, found: Found, context: str) -> bool:
-        if not context:
+    def _describes(self, words: Found, value: Found) -> bool:
+        """Whether words stand in a linked value's caption, or in its sentence with no second object."""
+        if not value.linked or words.line.block != value.line.block or words.line.row is not None:
             return False
-        heading = found.line.table and found.line.row is not None and self.heading(found)
-        start, end = self._unit_of(found.line, found.value.start)
-        return context.lower() in f"{heading or ''}\n{self._index.text[start:end]}".lower()
+        sentence = self._index.sentence_at(words.line, words.value.start)
+        alone = len({name for _, _, name in self._names.within(*sentence)}) < 2
+        return alone and (bool(value.cell) or sentence[0] <= value.value.start < sentence[1])
 
-    def heading(self, found: Found) -> str:
-        """The heading of a value's column, if it is in a table."""
-        line = found.line
-        if line.table is None or line.row is None:
-            return ""
-        return line.table.columns[self._index.column_at(line, found.value.start)]
+    def _clash(self, first: Found, second: Found) -> bool:
+        if first is second or first.line.block != second.line.block:
+            return False
+        if first.cell and second.cell:
+            rows = first.cell.table.rows
+            crossed = rows[first.cell.row][second.cell.column] and rows[second.cell.row][first.cell.column]
+            return (
+                first.cell.row != second.cell.row
+                and first.cell.column != second.cell.column
+                and bool(crossed)
+            )
+        if (first.cell and second.line.row == HEADER) or (second.cell and first.line.row == HEADER):
+            return len({self._index.column_at(each.line, each.value.start) for each in (first, second)}) > 1
+        return self._has_other_condition(first, second) or self._has_other_condition(second, first)
 
-    def _heads_any(self, header: Line, start: int, values: Sequence[Found]) -> bool:
-        place = header.block, self._index.column_at(header, start)
+    def _has_other_condition(self, found: Found, condition: Found) -> bool:
+        """ "1 mS/cm at 25 °C" does not go with 80 °C."""
+        link = None if found.cell else _CONDITION.match(self._index.text, found.value.end)
+        stated = self._index.measurements(self._index.unit_at(found.line, found.value.start)) if link else ()
+        given = condition.value
         return any(
-            (found.line.block, self._index.column_at(found.line, found.value.start)) == place
-            for found in values
-            if found.linked and found.line.row is not None
+            link and each.start == link.end() and alike(each, given) and each.text != given.text
+            for each in stated
         )
-
-    def _site(self, line: Line, offset: int) -> Span:
-        if line.table and line.row is not None and line.row != HEADER:
-            return self._cell(line, line.table, self._index.column_at(line, offset))
-        return self._index.sentence_at(line, offset)
-
-    def _cell(self, line: Line, table: Table, column: int) -> Span:
-        place = cell_place(self._index.paper, line.block, line.row or 0, column)
-        return place.start, place.end
-
-    def _unit_of(self, line: Line, offset: int) -> Span:
-        return self._index.sentence_at(line, offset) if line.row is None else (line.start, line.end)
-
-    def _line_span(self, offset: int) -> Span:
-        line = self._index.line_at(offset)
-        return line.start, line.end

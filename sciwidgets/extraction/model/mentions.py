@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from sciwidgets.extraction.model.index import PaperIndex, Span
+from sciwidgets.extraction.model.index import Line, PaperIndex, Span
 from sciwidgets.processors.names import DefaultKeyNormalizer
 
 name_key = DefaultKeyNormalizer().normalize
@@ -37,38 +37,50 @@ class Name(Struct, eq=False):
     # Where the paper writes this name.
     spelled: list[Span]
     # Where the paper means this object: short forms count, and parts of longer names do not.
-    mentions: list[Span]
+    mentions: list[Span] = []
+    lines: list[Line] = []
 
 
 class Names:
-    """The objects of one paper's replies, and who is named on each line."""
+    """The objects of one paper's replies, and who is named where."""
 
     def __init__(self, index: PaperIndex, labels: Iterable[str]) -> None:
-        self._index = index
         self._by_label: dict[str, Name] = {}
         by_place: dict[Span, Name] = {}
         for label in dict.fromkeys(labels):
             if spelled := find_text(index, label):
-                name = by_place.get(spelled[0]) or Name(spelled, _mentions(index, spelled))
-                self._by_label[label] = by_place[spelled[0]] = name
-        self.count = len({name.mentions[0] for name in by_place.values() if name.mentions})
-        self._on_line: dict[int, list[tuple[int, int, Name]]] = defaultdict(list)
-        everyone = [(*span, name) for name in by_place.values() for span in name.mentions]
+                self._by_label[label] = by_place.setdefault(spelled[0], Name(spelled))
+        everyone = [(*span, name) for name in by_place.values() for span in _mentions(index, name.spelled)]
+        self._mentions: list[tuple[int, int, Name]] = []
         longest = (0, 0)
         for start, end, name in sorted(everyone, key=lambda found: (found[0], -found[1])):
             if end > longest[1] or (start, end) == longest:
                 longest = (start, end)
-                self._on_line[index.line_at(start).start].append((start, end, name))
-            else:
-                name.mentions.remove((start, end))
+                self._mentions.append((start, end, name))
+                name.mentions.append(longest)
+                if not name.lines or name.lines[-1].end < start:
+                    name.lines.append(index.line_at(start))
+        self._starts = [start for start, _, _ in self._mentions]
+        self._ends = [end for _, end, _ in self._mentions]
+        self._is_one_object = len({name.mentions[0] for name in by_place.values() if name.mentions}) == 1
 
     def get(self, label: str) -> Name | None:
         return self._by_label.get(label)
 
     def within(self, start: int, end: int) -> list[tuple[int, int, Name]]:
-        """The mentions that overlap a stretch of one line."""
-        on_line = self._on_line.get(self._index.line_at(start).start, ())
-        return [found for found in on_line if found[0] < end and start < found[1]]
+        """The mentions that overlap a stretch of the text."""
+        return self._mentions[bisect_left(self._ends, start + 1) : bisect_left(self._starts, end)]
+
+    def only(self, name: Name, line: Line) -> bool:
+        """Whether the line names this object and no other."""
+        named = self.within(line.start, line.end)
+        return bool(named) and {found[:2] for found in named} == {
+            found[:2] for found in named if found[2] is name
+        }
+
+    def is_subject_of_paper(self, name: Name) -> bool:
+        """Whether the title names it, and the model found no other."""
+        return self._is_one_object and bool(name.lines) and name.lines[0].block < 0
 
 
 def find_text(index: PaperIndex, text: str) -> list[Span]:

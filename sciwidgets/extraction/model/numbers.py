@@ -11,6 +11,9 @@ from sciwidgets.extraction.model.index import NUMBER
 from sciwidgets.extraction.model.slots import Slot
 from sciwidgets.quantities import Measurement, compatible, convert, find_quantities, parse_quantity
 
+# How like the paper's measurement the model's is: with another error, unit or limit; with less; the same.
+CHANGED, SHORTENED, SAME = 1, 2, 3
+
 _PRINTED = re.compile(rf"(?:(?<![\w.])\.)?{NUMBER.pattern}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.]\d{3})+")
 _POWER = re.compile(r"10 ?(?:\^|\*\*|[⁰¹²³⁴-⁹⁻])|\d[eE][-+−]?\d")
@@ -33,23 +36,27 @@ class Said:
             return next(iter(find_quantities(self.text)), None)
 
     def likeness(self, found: Measurement, slot: Slot) -> int:
-        """2 for the same measurement; 1 if the model lost or changed its error, limit, scale or unit."""
+        """0 for another number."""
         if found.text == self.text:
-            return 2
+            return SAME
         said = self.measurement
         if said and said.unit and found.unit and not compatible(said.unit, found.unit):
-            return int(self._has_digits_of(found) and not fits(found, slot))
+            # Worth finding only to tell the user which unit the paper has.
+            return CHANGED if self._has_digits_of(found) and not fits(found, slot) else 0
         if said and (same := self._same_value(said, found, slot)):
             return same
-        return int(self._has_digits_of(found))
+        if not self._has_digits_of(found):
+            return 0
+        return SHORTENED if said and said.unit in (None, found.unit) and _is_bare(said) else CHANGED
 
     def _same_value(self, said: Measurement, found: Measurement, slot: Slot) -> int:
-        units = [said.unit] if said.unit else [found.unit, slot.field.unit or slot.hinted_unit]
-        for unit in units:
-            convertible = unit and found.unit and compatible(unit, found.unit)
+        for unit in [said.unit] if said.unit else [found.unit, slot.field.unit or slot.hinted_unit]:
+            convertible = unit != found.unit and found.unit and compatible(unit, found.unit)
             paper = convert(found, unit) if unit and convertible else found
             if _close(_leading(said), _leading(paper)):
-                return 1 + (_close(said.lo, paper.lo) and _close(said.hi, paper.hi))
+                if _close(said.lo, paper.lo) and _close(said.hi, paper.hi):
+                    return SAME
+                return SHORTENED if _is_bare(said) else CHANGED
         return 0
 
     def _has_digits_of(self, found: Measurement) -> bool:
@@ -67,7 +74,11 @@ class Said:
 
 
 def fits(found: Measurement, slot: Slot) -> bool:
-    return slot.any_unit or compatible(found.unit or "", slot.field.unit or "")
+    return slot.any_unit or compatible(found.unit, slot.field.unit)
+
+
+def alike(first: Measurement, second: Measurement) -> bool:
+    return first.unit == second.unit or compatible(first.unit, second.unit)
 
 
 def in_unit_of(slot: Slot, found: Measurement) -> Measurement:
@@ -78,6 +89,10 @@ def in_unit_of(slot: Slot, found: Measurement) -> Measurement:
     if slot.field.unit and not found.unit:
         raise UnitError(f"The paper gives {found.text} no unit, so it cannot be stated in {slot.field.unit}.")
     return convert(found, slot.field.unit or "")
+
+
+def _is_bare(said: Measurement) -> bool:
+    return said.lo is None and said.hi is None
 
 
 def _leading(measurement: Measurement) -> float | None:

@@ -8,20 +8,25 @@ from functools import lru_cache
 
 from sciwidgets.extraction.model.properties import field_phrases
 from sciwidgets.extraction.model.slots import Slot
-from sciwidgets.extraction.vocabulary import plurals
-from sciwidgets.papers.model import Block, Paper, Table
-from sciwidgets.quantities import compatible, find_quantities
+from sciwidgets.extraction.tables import cell_measurement
+from sciwidgets.extraction.vocabulary import plurals, word_set
+from sciwidgets.papers.model import Block, Paper, Paragraph, Table
+from sciwidgets.quantities import Measurement, compatible, find_quantities
 
 # Choosing among less than this would save less than the instructions cost.
 _SENT_WHOLE = 1000
 _LEFT_OUT = ("reference", "boilerplate")
+_SPELLED = word_set(
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million
+    billion half few several an"""
+)
 _DIGIT = re.compile(r"[0-9]")
-_NUMBER_WORD = re.compile(
-    r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w{3,5}ty|hundred|thousand|half)\b"
-)
-_AFTER_NUMBER = re.compile(
-    r"[0-9][)}\]]*[\s-]?([^\s\d.,;:()\[\]{}±×–—−+=|-][^\s,;:]{0,24}(?: [^\s,;:]{1,14}){0,3})"
-)
+# Words that are no unit, yet open one.
+_OPEN_UNITS = word_set("light solar square cubic astronomical parts per earth Earth Jupiter µ μ")
+_UNIT = r"(?=([^\s\d.,;:()\[\]{}±×–—−+=|-][^\s,;:]{0,24})((?: [^\s,;:]{1,14}){0,4}))"
+_AFTER_DIGIT = re.compile(rf"[0-9][)}}\]]?[\s-]?\(?{_UNIT}")
+_AFTER_WORD = re.compile(rf"\b(?:{'|'.join(sorted(_SPELLED))})[ -]{_UNIT}", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"(?:Its?|Their|They|This|These|The (?:former|latter))\b")
 
 
@@ -31,7 +36,7 @@ class Passages:
         wanted = [slot for slot in slots if slot.name != label]
         # Words, and numbers of unknown kind, can be anywhere.
         self._whole_body = not wanted or any(not slot.is_quantity or slot.any_unit for slot in wanted)
-        self._units = [slot.field.unit for slot in wanted if slot.field.unit]
+        self._units = [slot.field.unit for slot in wanted]
         self._plain = any(slot.field.unit == "" for slot in wanted)
         stems = {stem for slot in wanted for phrase in field_phrases(slot.field) for stem in phrase}
         self._words = [form for stem in stems if len(stem) > 3 for form in {stem[:-1], plurals(stem)[0]}]
@@ -55,21 +60,39 @@ class Passages:
 
     def _can_answer(self, block: Block) -> bool:
         text = block.markdown
-        if not _DIGIT.search(text):
-            return self._has_words(text) and bool(_NUMBER_WORD.search(text.lower()))
-        if self._has_words(text) or any(map(self._fits, _AFTER_NUMBER.findall(text))):
-            return True
-        return isinstance(block, Table) and self._table_fits(block)
-
-    def _has_words(self, text: str) -> bool:
         lower = text.lower()
-        return any(word in lower for word in self._words) or bool(
+        has_words = any(word in lower for word in self._words) or bool(
             self._symbols and self._symbols.search(text)
         )
+        if (has_words and _DIGIT.search(text)) or self._has_unit(_AFTER_DIGIT, text):
+            return True
+        spelled = _SPELLED.intersection(lower.replace("-", " ").split())
+        if spelled and ((has_words and spelled != {"an"}) or self._has_unit(_AFTER_WORD, text)):
+            return True
+        return self._holds_value(block)
 
-    def _table_fits(self, table: Table) -> bool:
-        return True
+    def _has_unit(self, after_number: re.Pattern[str], text: str) -> bool:
+        return any(
+            (_unit_of(first) or first in _OPEN_UNITS) and self._fits(first, rest)
+            for first, rest in after_number.findall(text)
+        )
 
-    def _unit_fits(self, words: str) -> bool:
-        found = find_quantities(f"2 {words}")
-        return bool(found and found[0].unit) and any(compatible(found[0].unit, unit) for unit in self._units)
+    def _holds_value(self, block: Block) -> bool:
+        if isinstance(block, Paragraph):
+            return self._plain and any(map(self._is_wanted, find_quantities(block.text)))
+        cells = ((row, column) for row, cells in enumerate(block.rows) for column in range(len(cells)))
+        return any(self._is_wanted(cell_measurement(block, *cell)) for cell in cells)
+
+    def _unit_fits(self, first: str, rest: str) -> bool:
+        """Whether the words after a number start with a unit of a field, however many of them it takes."""
+        words = [first, *rest.split()]
+        units = {_unit_of(" ".join(words[:count])) for count in range(1, len(words) + 1)}
+        return any(compatible(unit, wanted) for unit in units if unit for wanted in self._units)
+
+    def _is_wanted(self, found: Measurement | None) -> bool:
+        return found is not None and any(compatible(found.unit, unit) for unit in self._units)
+
+
+@lru_cache(maxsize=16384)
+def _unit_of(words: str) -> str | None:
+    return next((found.unit for found in find_quantities(f"2 {words}")), None)

@@ -26,7 +26,13 @@ _PROPERTIES = [
 _PROPERTY_OF = {singular(word): group[0] for group in _PROPERTIES for word in group}
 _TOKEN = re.compile(r"[^\W_]+(?:_\{?[^\s_{}()/,=]+\}?)?")
 _NAME_PARTS = re.compile(r"(?<=[^\W_]{2})[_.]|(?<=[a-z]{2})(?=[A-Z][a-z])")
-_SYMBOL = re.compile(r"(?<![\w(/^])([A-Za-z])(?:_\S+|[a-z])?(?= ?[=(\[/≈∼~]|\s*\Z)")
+_SYMBOL = re.compile(
+    r"(?<![\w(/^])(?:([A-Z])(?:_\S+|[a-z])?|([a-z])_\S+|([a-z])(?= ?[=(]))(?= ?[=(\[/≈∼~]|\s*\Z)"
+)
+# What a value after "at" can be.
+_SETTINGS = word_set(
+    "distance separation height depth wavelength age temperature velocity pressure voltage density redshift"
+)
 _MARKUP = str.maketrans("", "", "_{}")
 _FILLERS = PREPOSITIONS | {"the", "and", "value"}
 
@@ -42,6 +48,10 @@ def stem(token: str) -> str:
 
 def stems(text: str) -> set[str]:
     return set(map(stem, _TOKEN.findall(text)))
+
+
+def has_symbol(text: str) -> bool:
+    return bool(_SYMBOL.search(text))
 
 
 def field_phrases(field: Field) -> list[set[str]]:
@@ -60,6 +70,11 @@ class Vocabulary:
         }
         self.affinity = lru_cache(maxsize=4096)(self._affinity)
 
+    def is_setting(self, name: str) -> bool:
+        """Whether "at 20 Mpc" could give this field without naming it."""
+        properties = self._properties.get(name)
+        return not properties or bool(properties & _SETTINGS)
+
     def names_property(self, text: str) -> bool:
         return any(word in self.words or word in _PROPERTY_OF for word in stems(text))
 
@@ -68,7 +83,7 @@ class Vocabulary:
         if name not in self._phrases:
             return 0
         words = stems(text)
-        symbols = {symbol.lower() for symbol in _SYMBOL.findall(text)}
+        symbols = {"".join(symbol).lower() for symbol in _SYMBOL.findall(text)}
         scores = {other: self._score(other, words, symbols) for other in self._phrases}
         if scores[name] < max(scores.values()):
             return OTHER

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from sciwidgets.extraction.model.actors import Actor, find_actors, has_new_words
 from sciwidgets.extraction.model.index import Line, PaperIndex, Span
 from sciwidgets.extraction.model.mentions import Name, Names
-from sciwidgets.extraction.model.properties import OTHER, Vocabulary
-from sciwidgets.quantities import Measurement, compatible
+from sciwidgets.extraction.model.numbers import alike
+from sciwidgets.extraction.model.properties import OTHER, Vocabulary, has_symbol
+from sciwidgets.quantities import Measurement
 
 # How far a value may stand from the words that explain it, in characters and in sentences.
 _REACH = 600
@@ -18,6 +19,7 @@ _SENTENCES_BACK = 8
 _CONTRAST = re.compile(
     r";|\b(?:whereas|while|but|than|compared|versus|vs|against|unlike|(?:that|those) of)\b"
 )
+_PARTING = re.compile(rf"{_CONTRAST.pattern}|\. ")
 _PHRASE_BREAK = re.compile(r"[,;] |\b(?:and|but|whereas|while|with)\b")
 _LIST_GAP = re.compile(r",? (?:and|or) |, ")
 _MORE_NAMES = re.compile(r"(?: ?\([^()]{0,40}\))?((?:, [^,]{1,40}?){0,12}),? (?:and|or) ")
@@ -56,13 +58,17 @@ class ProseLinks:
             return vocabulary.affinity(field, phrases[-1])
         if trailer and vocabulary.affinity(field, trailer[1]) == OTHER:
             return OTHER
+        if has_symbol(lead[-20:]):
+            return vocabulary.affinity(field, lead[-20:])
+        if _INTRODUCED_BY_AT.search(lead):
+            return 0 if vocabulary.is_setting(field) else OTHER
         # "A conductivity of 1 mS/cm at 25 °C and 5 mS/cm at 80 °C" says the word once.
-        alike = [each for each in earlier[-12:] if _alike(each, value)]
-        if alike and len(earlier) < 40 and not _INTRODUCED_BY_AT.search(lead):
-            gap = self._gap(measurements, alike[-1].end, listed[0].start)
+        kindred = [each for each in earlier[-12:] if alike(each, value)]
+        if kindred and len(earlier) < 40:
+            gap = self._gap(measurements, kindred[-1].end, listed[0].start)
             if not has_new_words(gap, verbs=True):
-                return self.affinity(field, sentence, alike[-1])
-        return vocabulary.affinity(field, lead[-20:])
+                return self.affinity(field, sentence, kindred[-1])
+        return 0
 
     def belongs(self, name: Name, field: str, line: Line, value: Measurement) -> bool:
         sentence = self._index.sentence_at(line, value.start)
@@ -81,7 +87,7 @@ class ProseLinks:
             return after[0].ours
         if owner:
             return owner.ours and self._runs_on(field, owner.end, sentence, value)
-        if after and not after[0].oblique and not _CONTRAST.search(self._text, value.end, after[0].start):
+        if after and not after[0].oblique and not _PARTING.search(self._text, value.end, after[0].start):
             later = (each for each in measurements if each.start >= value.end)
             return after[0].ours and not any(self._competes(field, sentence, each, value) for each in later)
         if any(each.ours for each in before) and not any(each.aside for each in before):
@@ -132,7 +138,7 @@ class ProseLinks:
 
     def _is_taken(self, actor: Actor, measurements: Sequence[Measurement], value: Measurement) -> bool:
         """Whether the name closes an earlier value of the same kind, as A does in "3 kpc for A and 5 kpc"."""
-        earlier = (each for each in measurements if each.end <= actor.start and _alike(each, value))
+        earlier = (each for each in measurements if each.end <= actor.start and alike(each, value))
         return any(self._trails(each, actor, loosely=True) for each in earlier)
 
     def _runs_on(self, field: str, start: int, sentence: Span, value: Measurement) -> bool:
@@ -150,43 +156,38 @@ class ProseLinks:
         return not has_new_words(_PHRASE_BREAK.split(gap)[-1], self._vocabulary)
 
     def _competes(self, field: str, sentence: Span, other: Measurement, value: Measurement) -> bool:
-        return _alike(other, value) and self.affinity(field, sentence, other) != OTHER
+        return alike(other, value) and self.affinity(field, sentence, other) != OTHER
 
     def _is_topic(self, name: Name, line: Line, sentence: Span) -> bool:
         """For a sentence that names nobody: whether its paragraph, section or paper is about the name."""
-        earlier = [each for each in self._index.sentences(line) if each < sentence]
-        for previous in reversed(earlier[-_SENTENCES_BACK:]):
+        for previous in reversed(self._index.sentences_around(line, sentence, _SENTENCES_BACK, 0)[:-1]):
             actors = [each for each in self._actors_in(previous, name) if not each.aside]
             if subjects := [each for each in actors if not each.oblique] or [a for a in actors if a.known]:
                 return all(each.ours for each in subjects)
         if named := self._names.within(line.start, sentence[0]):
             return named[-1][2] is name
-        if line.block < 0 or not name.mentions:
-            return False
-        section = self._index.paper.blocks[line.block].section
-        if any(self._text[start:end] in section for start, end in name.spelled[:20]):
-            return self._heads(name, line)
-        return self._names.count == 1 and self._index.line_at(name.mentions[0][0]).block < 0
-
-    def _heads(self, name: Name, line: Line) -> bool:
-        start = self._text.rfind("\n## ", 0, line.start) + 1
-        heading = self._index.line_at(start)
-        named = self._names.within(heading.start, heading.end) if start else []
-        return bool(named) and all(other is name for _, _, other in named)
+        heading = self._index.line_at(self._text.rfind("\n## ", 0, line.start) + 1)
+        if heading is not line and self._text.startswith("#", max(0, heading.start - 2)):
+            actors = self._actors_in((heading.start, heading.end), name)
+            if any(each.known for each in actors):
+                return self._names.only(name, heading)
+            if any(each.end - each.start == heading.end - heading.start for each in actors):
+                return False
+        return self._names.is_subject_of_paper(name)
 
     def _listed_with(self, measurements: Sequence[Measurement], value: Measurement) -> Sequence[Measurement]:
         """The run of values, as in "1, 2 and 3 kpc", that this one is in."""
-        if value not in measurements:
+        first = last = next((at for at, each in enumerate(measurements) if each.start == value.start), -1)
+        if first < 0:
             return [value]
-        first = last = measurements.index(value)
         while first and self._are_listed(measurements[first - 1], measurements[first]):
             first -= 1
         while last + 1 < len(measurements) and self._are_listed(measurements[last], measurements[last + 1]):
             last += 1
-        return measurements[first : last + 1]
+        return [value if each.start == value.start else each for each in measurements[first : last + 1]]
 
     def _are_listed(self, left: Measurement, right: Measurement) -> bool:
-        return _alike(left, right) and bool(_LIST_GAP.fullmatch(self._text, left.end, right.start))
+        return alike(left, right) and bool(_LIST_GAP.fullmatch(self._text, left.end, right.start))
 
     def _counts(self, other: Measurement, value: Measurement) -> bool:
         """A bare number in a name or a label does not end the words that lead up to a value."""
@@ -201,7 +202,3 @@ class ProseLinks:
             pieces.append(self._text[start:hole_start])
             start = max(start, hole_end)
         return " ".join([*pieces, self._text[start:end]])
-
-
-def _alike(a: Measurement, b: Measurement) -> bool:
-    return a.unit == b.unit or compatible(a.unit or "", b.unit or "")

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec import Struct
 
 from sciwidgets.extraction.fields import Field
+
+_LOGARITHM = re.compile(r"(?i:log)(?![a-z]{2})")
 
 
 class Slot(Struct, frozen=True):
@@ -20,6 +24,10 @@ class Slot(Struct, frozen=True):
     @property
     def name(self) -> str:
         return self.field.name
+
+    @property
+    def is_logarithm(self) -> bool:
+        return any(map(_LOGARITHM.match, self.field.words))
 
     @property
     def is_quantity(self) -> bool:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 
-from sciwidgets.extraction.model.index import HEADER, Line, PaperIndex
+from sciwidgets.extraction.model.index import HEADER, Cell, Line, PaperIndex
 from sciwidgets.extraction.model.mentions import Name, Names
 from sciwidgets.extraction.model.properties import OTHER, Vocabulary
-from sciwidgets.extraction.places import table_at
 from sciwidgets.papers.model import Table
 
 _WORD = re.compile(r"[^\W\d_]")
@@ -19,71 +18,78 @@ _VALUE_HEADING = re.compile(r"\b(?:values?|mean|median|estimates?|best|adopted|r
 class TableLinks:
     def __init__(self, index: PaperIndex, names: Names, vocabulary: Vocabulary) -> None:
         self._index, self._names, self._vocabulary = index, names, vocabulary
+        self._best: dict[tuple[str, int], float] = {}
+        self._cells: dict[tuple[Name, int], list[tuple[int, int]]] = {}
 
-    def affinity(self, field: str, table: Table, row: int, column: int) -> float:
+    def affinity(self, field: str, line: Line, cell: Cell) -> float:
         """As `Vocabulary.affinity`, and OTHER too when another column or row has a better claim."""
-        headings, labels = table.columns, [cells[0] for cells in table.rows[:200]]
-        by_column = self._vocabulary.affinity(field, headings[column])
-        by_row = self._vocabulary.affinity(field, table.rows[row][0]) if column else 0
+        table, affinity = cell.table, self._vocabulary.affinity
+        by_column = affinity(field, cell.heading)
+        if by_column == 1:
+            return 1
+        labels = [text for text in table.rows[cell.row][: min(cell.column, 2)] if not _NUMERIC.match(text)]
+        by_row = affinity(field, " ".join(labels))
         own = max(by_column, by_row)
-        if own == 1:
-            return own
-        if own <= 0 and OTHER in (by_column, by_row):
+        if by_column == OTHER or (by_row == OTHER and own <= 0):
             return OTHER
-        best = max(self._vocabulary.affinity(field, text) for text in (*headings, *labels))
-        return OTHER if best > own else own
+        if (field, line.block) not in self._best:
+            texts = (*table.columns, *(cells[0] for cells in table.rows))
+            self._best[field, line.block] = max(affinity(field, text) for text in texts)
+        if self._best[field, line.block] > own:
+            return OTHER
+        return own or max(0, affinity(field, table.caption)) / 2
 
-    def belongs(self, name: Name, line: Line, column: int) -> bool:
-        index, table, row = self._index, table_at(self._index.paper, line.block), line.row
-        assert row is not None
-        first = index.paper.offsets[line.block]
-        inside = name.mentions[
-            bisect_left(name.mentions, (first,)) : bisect_left(name.mentions, (first + len(table.markdown),))
-        ]
-        places = [(index.line_at(start), start) for start, _ in inside]
-        cells = [(at.row, index.column_at(at, start)) for at, start in places if at.row is not None]
-        if cells:
-            return any(self._governs(table, *cell, row, column) for cell in cells)
-        if not self._has_one_object(table, row, column):
+    def belongs(self, name: Name, line: Line, cell: Cell) -> bool:
+        index = self._index
+        if named := self._cells_of(name, line.block, cell.table):
+            above = bisect_right(named, (cell.row, len(cell.table.columns)))
+            nearest = {*named[:12], *named[max(0, above - 12) : above]}
+            return any(self._governs(*place, cell) for place in nearest)
+        if not self._has_one_object(cell):
             return False
-        caption = index.line_at(first)
-        if table.caption and (named := self._names.within(caption.start, caption.end)):
-            return all(other is name for _, _, other in named)
-        return self._names.count == 1 and bool(name.mentions) and index.line_at(name.mentions[0][0]).block < 0
+        caption = index.line_at(index.paper.offsets[line.block])
+        if cell.table.caption and self._names.within(caption.start, caption.end):
+            return self._names.only(name, caption)
+        return self._names.is_subject_of_paper(name)
 
-    def _governs(self, table: Table, name_row: int, name_column: int, row: int, column: int) -> bool:
+    def _cells_of(self, name: Name, block: int, table: Table) -> list[tuple[int, int]]:
+        if (name, block) not in self._cells:
+            index, first = self._index, self._index.paper.offsets[block]
+            low, high = (bisect_left(name.mentions, (at,)) for at in (first, first + len(table.markdown)))
+            places = ((index.line_at(start), start) for start, _ in name.mentions[low:high])
+            self._cells[name, block] = [
+                (line.row, index.column_at(line, start)) for line, start in places if line.row is not None
+            ]
+        return self._cells[name, block]
+
+    def _governs(self, name_row: int, name_column: int, cell: Cell) -> bool:
         """Whether the name in one cell stands for the value in another."""
+        table, row, column = cell
         if name_row == HEADER:
-            return name_column == column or (name_column == 0 and self._has_one_object(table, row, column))
+            return name_column == column or (name_column == 0 and self._has_one_object(cell))
         if name_row == row:
             return _same_block(table, name_column, column)
         if name_row > row:
             return False
-        between = table.rows[name_row + 1 : row + 1]
-        if _is_group_row(table.rows[name_row]):
-            return not any(map(_is_group_row, between))
+        between = [Cell(table, at, name_column) for at in range(name_row + 1, min(row, name_row + 200) + 1)]
+        in_group = row - name_row <= 200 and not any(each.is_alone for each in between)
+        if Cell(table, name_row, name_column).is_alone:
+            return in_group
         if name_column == column:
             # A header that the reader took for a row.
             return name_row < 3 and bool(column) and not any(map(_NUMERIC.match, table.rows[name_row][1:]))
         # A name printed once for several rows.
-        unnamed = not any(cells[name_column] for cells in between)
-        return unnamed and not any(map(_is_group_row, between)) and _same_block(table, name_column, column)
+        unnamed = not any(table.rows[each.row][name_column] for each in between)
+        return in_group and unnamed and _same_block(table, name_column, column)
 
-    def _has_one_object(self, table: Table, row: int, column: int) -> bool:
+    def _has_one_object(self, cell: Cell) -> bool:
         """Rows are properties or conditions, and no other column could be another object's."""
-        cells, heading = table.rows[row], table.columns[column]
-        if self._vocabulary.names_property(heading):
-            labels = (cell for cell in cells[:column] if not _NUMERIC.match(cell))
-            return not any(map(_WORD.search, labels))
-        alone = sum(bool(_NUMERIC.match(cell)) for cell in cells[1:]) == 1
-        is_property = self._vocabulary.names_property(cells[0]) or not self._vocabulary.names_property(
-            table.caption
-        )
-        return is_property and (alone or bool(_VALUE_HEADING.search(heading)))
-
-
-def _is_group_row(cells: tuple[str, ...]) -> bool:
-    return len(cells) > 1 and sum(map(bool, cells)) == 1
+        cells, names_property = cell.table.rows[cell.row], self._vocabulary.names_property
+        if names_property(cell.heading):
+            return not any(_WORD.search(text) for text in cells[: cell.column] if not _NUMERIC.match(text))
+        alone = sum(bool(_NUMERIC.match(text)) for text in cells[1:]) == 1
+        is_property = names_property(cells[0]) or not names_property(cell.table.caption)
+        return is_property and (alone or bool(_VALUE_HEADING.search(cell.heading)))
 
 
 def _same_block(table: Table, name_column: int, column: int) -> bool:
