@@ -13,7 +13,7 @@ from sciwidgets.errors import PaperError
 from sciwidgets.papers.pdf.geometry import Sheet, turned
 from sciwidgets.papers.pdf.glyphs import GlyphReader
 from sciwidgets.papers.pdf.lines import build_lines
-from sciwidgets.papers.pdf.strokes import read_strokes, rules
+from sciwidgets.papers.pdf.drawing import Drawing, rules
 
 MAX_PAGES = 2000
 
@@ -71,12 +71,12 @@ def _metadata(pdf: pypdfium2.PdfDocument, key: str) -> str:
 
 
 def _sheets(page: pypdfium2.PdfPage, number: int, reader: GlyphReader) -> Iterator[Sheet]:
-    directions = reader.runs(page)
-    strokes = read_strokes(page) if directions else []
+    drawing = Drawing(page)
+    directions = reader.runs(page, drawing.hidden)
     left, bottom, right, top = page.get_bbox()
     for turns in sorted(directions, key=lambda turns: -sum(len(run.text) for run in directions[turns])):
         (x0, y0), (x1, y1) = turned(left, bottom, turns), turned(right, top, turns)
         (x0, x1), (y0, y1) = sorted((x0, x1)), sorted((y0, y1))
         visible = [run for run in directions[turns] if y0 <= run.y <= y1 and run.x1 > x0 and run.x0 < x1]
         if lines := [line for line in build_lines(visible) if line.text]:
-            yield Sheet(number, turns, y0, y1, lines, *rules(strokes, turns))
+            yield Sheet(number, turns, y0, y1, lines, *rules(drawing.strokes, turns))

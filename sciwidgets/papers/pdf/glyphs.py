@@ -22,7 +22,8 @@ _WIDE_GAP = 0.42
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|[-.]bd?(?:i|it)?(?:\+\w+)?$", re.I)
 _ITALIC = re.compile(r"ital|obli|cmti|sfti|[-.]b?(?:i|it)(?:\+\w+)?$", re.I)
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
-_BLANKS = frozenset(map(ord, " \r\n\xa0"))
+_IS_INK = bytes(code not in b" \r\n\xa0" for code in range(256))
+_LEADERS = re.compile(r"\.(?: ?\.){4,}")
 
 
 class GlyphReader:
@@ -33,17 +34,18 @@ class GlyphReader:
         self._boxes = (c_float * 0)()
         self._slots: list[Any] = []
 
-    def runs(self, page: pypdfium2.PdfPage) -> dict[int, list[Run]]:
+    def runs(self, page: pypdfium2.PdfPage, hidden: set[int]) -> dict[int, list[Run]]:
         """The runs in drawing order, by the quarter turns of their direction. Slanted text is left out."""
         text_page = page.get_textpage()
         source = byref(text_page.raw.contents)
         codes = array("I", map(calls.char_code, repeat(source), range(text_page.count_chars())))
-        inked = [index for index, code in enumerate(codes) if code not in _BLANKS]
+        text = codes.tobytes().decode("utf-32", "surrogatepass")
+        text = _LEADERS.sub(lambda dots: " " * len(dots[0]), text)
+        inked = list(compress(count(), text.encode("latin-1", "replace").translate(_IS_INK)))
         if not inked:
             return {}
         edges = self._edges(source, inked)
-        spans = _spans(source, inked)
-        text = codes.tobytes().decode("utf-32", "surrogatepass")
+        spans = _spans(source, inked, hidden)
         text = self._speller.spell(page, source, text, inked, spans, edges)
 
         found: dict[int, list[Run]] = defaultdict(list)
@@ -82,7 +84,7 @@ def _extents(edges: list[float], quarter_turns: int) -> tuple[list[float], list[
     return starts, ends, list(map(sub, starts[1:], ends))
 
 
-def _spans(source: Any, inked: list[int]) -> list[Span]:
+def _spans(source: Any, inked: list[int], hidden: set[int]) -> list[Span]:
     """One span for each text object, since an object has one font, size and baseline."""
     objects = list(map(calls.char_object, repeat(source), inked))
     cuts = [0, *compress(count(1), map(ne, objects[1:], objects)), len(objects)]
@@ -92,7 +94,7 @@ def _spans(source: Any, inked: list[int]) -> list[Span]:
     spans = []
     for first, stop in pairwise(cuts):
         index, owner = inked[first], c_void_p(objects[first])
-        if not calls.text_size(owner, to_points):
+        if objects[first] in hidden or not calls.text_size(owner, to_points):
             continue
         calls.char_matrix(source, index, matrix)
         calls.char_origin(source, index, to_x, to_y)

@@ -18,12 +18,8 @@ _DEGREE = re.compile(r"(?:(?<=\d)|(?<=\d )|(?<=\())(?:\^\{[o0O]\}|\^o |[º◦] ?
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 # Words that usually keep their hyphen, as the first or the last part of a compound.
-_PREFIXES = frozenset(
-    "non self well high low half cross alpha beta gamma cis two three four five long short".split()
-)
-_SUFFIXES = frozenset(
-    "based like type free dependent induced related specific rich derived doped fold".split()
-)
+_PREFIX = re.compile(r"non|self|well|high|low|half|cross|alpha|beta|gamma|cis|two|three|four|five|long|short")
+_SUFFIX = re.compile(r"based|like|type|free|dependent|induced|related|specific|rich|derived|doped|fold")
 
 
 def line_text(line: Line) -> str:
@@ -32,10 +28,14 @@ def line_text(line: Line) -> str:
     raised: list[Run] = []
     lowered: list[Run] = []
     for run in runs:
+        if run.text in ("−", "–", "_") and text[-1:] == "+" and edge - run.x0 > 0.6 * (run.x1 - run.x0):
+            # Some typesetters build ± from a plus and a lowered minus.
+            text = text[:-1] + "±"
+            continue
         drop = run.y - line.y
         small = run.size < 0.93 * size
         gap = run.x0 - edge
-        apart = gap > 0.16 * size or (run.spaced and gap > 0.02 * size)
+        apart = gap > 0.14 * size or (run.spaced and gap > 0.02 * size)
         if drop < (-0.17 if small else -0.28) * size:
             level = raised
         elif drop > (0.07 if small else 0.2) * size:
@@ -118,8 +118,8 @@ class Unwrapper:
         compound = (
             f"{first}-{second}" in self._words
             or len(first) < 2
-            or first in _PREFIXES
-            or second in _SUFFIXES
+            or _PREFIX.fullmatch(first)
+            or _SUFFIX.fullmatch(second)
             or head[0].isupper() != tail[0].isupper()
             or (tail[0][0].isupper() and not tail[0].isupper())
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from sciwidgets.papers.pdf.geometry import Line, Run, by_x, by_y
 from sciwidgets.papers.pdf.inline import line_text
@@ -16,7 +17,7 @@ _NEIGHBOURS = 30
 
 
 def build_lines(runs: list[Run]) -> list[Line]:
-    lines = _gathered(_chained(runs, _NEAR))
+    lines = _gathered(_chained(runs))
     _attach_initials(lines)
     return [_finished(line) for line in lines if line.runs]
 
@@ -62,7 +63,7 @@ def close_stretched_spaces(lines: list[Line]) -> list[Line]:
             last
             and abs(line.y - last.y) < 0.3 * line.size
             and 0 < line.x0 - last.x1 < _STRETCHED * line.size
-            and (len(last.text) < 7 or bisect_right(edges, last.x1) == bisect_right(edges, line.x0 + 1))
+            and (len(last.text) < 12 or bisect_right(edges, last.x1) == bisect_right(edges, line.x0 + 1))
         ):
             groups[-1].append(line)
         else:
@@ -70,17 +71,17 @@ def close_stretched_spaces(lines: list[Line]) -> list[Line]:
     return list(map(merged, groups))
 
 
-def _chained(runs: list[Run], near: float) -> list[Line]:
+def _chained(runs: list[Run]) -> list[Line]:
     """Runs that are drawn one after the other, side by side."""
     lines: list[Line] = []
     line = None
     for run in runs:
-        if line and run.y == line.y and run.size == line.size and -1 < run.x0 - line.x1 < near * run.size:
+        if line and run.y == line.y and run.size == line.size and -1 < run.x0 - line.x1 < _NEAR * run.size:
             line.runs.append(run)
             line.x1 = run.x1
             continue
         part = Line([run], run.x0, run.x1, run.y, run.size)
-        if line and run.x0 >= line.x0 and _adjoin(line, part, near):
+        if line and run.x0 >= line.x0 and _adjoin(line, part, _NEAR):
             _absorb(line, part)
         else:
             lines.append(line := part)
@@ -125,16 +126,13 @@ def _adjoin(first: Line, second: Line, near: float) -> bool:
 
 
 def _absorb(line: Line, other: Line) -> None:
+    level = abs(other.y - line.y) < 0.1 * other.size
     if other.size > 1.07 * line.size:
-        leads = other.runs[0].text[0].isalnum() or abs(other.y - line.y) > 0.1 * other.size
+        # A sign may be set larger than the text around it.
+        leads = other.runs[0].text[0].isalnum() or not level
     else:
-        leads = other.size > 0.93 * line.size and other.width > line.width
-        leads = leads or (
-            len(line.runs) == 1
-            and not line.runs[0].text[0].isalnum()
-            and other.y >= line.y - 0.5
-            and other.y <= line.y + 0.5
-        )
+        only_sign = len(line.runs) == 1 and not line.runs[0].text[0].isalnum()
+        leads = (other.size > 0.93 * line.size and other.width > line.width) or (only_sign and level)
     if leads:
         line.y, line.size = other.y, other.size
     line.runs += other.runs
@@ -143,20 +141,21 @@ def _absorb(line: Line, other: Line) -> None:
 
 def _attach_initials(lines: list[Line]) -> None:
     """Put a dropped capital back at the start of its first line."""
-    for initial, line in zip(lines, lines[1:], strict=False):
+    for initial, line in pairwise(lines):
         if (
-            initial.size > 1.9 * line.size
-            and len(initial.runs) == 1
-            and len(letter := initial.runs[0].text) == 1
+            initial.size < 1.9 * line.size
+            or len(initial.runs) != 1
+            or len(letter := initial.runs[0].text) != 1
         ):
-            if (
-                letter.isupper()
-                and abs(line.x0 - initial.x1) < line.size
-                and 0 < initial.y - line.y < initial.size
-            ):
-                line.runs[0].text = letter + line.runs[0].text
-                line.x0 = initial.x0
-                initial.runs = []
+            continue
+        if (
+            letter.isupper()
+            and abs(line.x0 - initial.x1) < line.size
+            and 0 < initial.y - line.y < initial.size
+        ):
+            line.runs[0].text = letter + line.runs[0].text
+            line.x0 = initial.x0
+            initial.runs = []
 
 
 def _finished(line: Line) -> Line:

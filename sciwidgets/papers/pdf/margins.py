@@ -8,11 +8,13 @@ from itertools import pairwise
 
 from sciwidgets.papers.pdf.geometry import Line, Sheet, baselines, by_y
 from sciwidgets.papers.pdf.tables.captions import TABLE_LABEL
+from sciwidgets.papers.sections import find_doi
 
 # The share of a page's height, at each end, in which running heads are looked for.
 _MARGIN = 0.14
 _OUTER_ROWS = 4
 _NUMBER = re.compile(r"\d{1,9}")
+_CITED = re.compile(r"^(?:[\^\[(*†]|\d+\.? [A-Z])|\b[A-Z]\.,|et al|\b[Ss]ee ")
 _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*\d{1,5}(?: ?(?:of|/) ?\d{1,5})?[-– ]*", re.I)
 
 
@@ -33,7 +35,7 @@ def remove_margins(sheets: list[Sheet]) -> list[tuple[int, str]]:
             running += 1
         while running and not _stands_apart(rows[running - 1], rows[:running], sheet):
             running -= 1
-        if not running and rows and _is_page_number(rows[0], sheet):
+        if not running and rows and _is_folio(rows[0], sheet):
             running = 1
         gone = {line for row in rows[:running] for line in row}
         heads += [(sheet.page, " ".join(line.text for line in row)) for row in rows[:running]]
@@ -79,10 +81,12 @@ def _stands_apart(row: list[Line], outer: list[list[Line]], sheet: Sheet) -> boo
     )
 
 
-def _is_page_number(row: list[Line], sheet: Sheet) -> bool:
-    line = row[0]
-    alone = all(other is line or abs(other.y - line.y) > 1.8 * line.size for other in sheet.lines)
-    return alone and bool(_PAGE_NUMBER.fullmatch(line.text))
+def _is_folio(row: list[Line], sheet: Sheet) -> bool:
+    """A page number, or the journal's imprint on the first page, alone at the edge."""
+    text, first = " ".join(line.text for line in row), row[0]
+    if not (_PAGE_NUMBER.fullmatch(text) or (sheet.page == 1 and find_doi(text) and not _CITED.search(text))):
+        return False
+    return all(other in row or abs(other.y - first.y) > 1.8 * first.size for other in sheet.lines)
 
 
 def _remove_line_numbers(sheet: Sheet) -> None:

@@ -52,10 +52,9 @@ def _cut(boxes: list[Box], depth: int) -> list[list[Box]]:
             band, earlier = bands[-1]
             both = _union(earlier + ink)
             if len(both) > 1 or len(earlier) == len(ink) == 1:
-                if len(earlier) > 1 or len(both) > 1 or len(ink) == 1:
-                    band += strip
-                    bands[-1] = band, both
-                    continue
+                band += strip
+                bands[-1] = band, both
+                continue
         bands.append((strip, ink))
         if len(ink) > 1 and len(bands) > 1:
             _reclaim(bands)

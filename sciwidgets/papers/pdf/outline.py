@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from msgspec.structs import replace
 
 from sciwidgets.papers.model import Block, Paragraph, ParagraphKind
-from sciwidgets.papers.pdf.geometry import same_size
+from sciwidgets.papers.pdf.geometry import Font, same_size
 from sciwidgets.papers.pdf.inline import Unwrapper
 from sciwidgets.papers.pdf.paragraphs import NUMBERED, SENTENCE_END, Passage
 from sciwidgets.papers.pdf.tables import PlacedTable
@@ -23,6 +24,11 @@ _IMPRINT = re.compile(
     re.I,
 )
 _AFFILIATION = re.compile(r"Universi|Department|Institut|Laborator|College|School of|Faculty|Observator|@")
+_INITIAL = re.compile(r"\b[A-Z]\. [A-Z]")
+_MASTHEAD = re.compile(
+    r"\bjournal\b|^(?:research|original|review) (?:article|paper)|^arxiv:|^draft version|^preprint|manuscript no\b",
+    re.I,
+)
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
 _REFERENCE_START = re.compile(
     r"(?:\[\d{1,3}\]|\(?\d{1,3}[.)]) ?[^\W\d]|[^\W\d][\w’'-]+,? (?:[A-Z]\. ?-?){1,3},"
@@ -36,7 +42,7 @@ def find_title(
 ) -> Passage | None:
     """The passage that the file's metadata names as the title, or else the most prominent near the start."""
     passages = [item for item in items[:150] if isinstance(item, Passage)]
-    candidates = []
+    candidates: list[tuple[float, int, Passage]] = []
     for passage in passages:
         if passage.page >= passages[0].page + _FRONT_PAGES or len(passage.lines) > 6 or passage.caption:
             continue
@@ -53,12 +59,14 @@ def find_title(
         ):
             # A journal's name may be larger than the title, but is shorter.
             words = len(text.split())
-            masthead = re.search(
-                r"\bjournal\b|^(?:research|original|review) (?:article|paper)|^arxiv:", text, re.I
-            )
-            weight = (0.1 if masthead else 1 if words > 4 else 0.35 + 0.08 * words) * (
-                1 if passage.page == passages[0].page else 0.7
-            )
+            masthead = _MASTHEAD.search(text)
+            weight = (
+                0.1
+                if masthead or len(_INITIAL.findall(text)) > 2
+                else 1
+                if words > 4
+                else 0.35 + 0.08 * words
+            ) * (1 if passage.page == passages[0].page else 0.7)
             candidates.append((round(passage.size) * weight, -len(candidates), passage))
     return max(candidates)[2] if candidates else None
 
@@ -70,7 +78,9 @@ def _letters(text: str) -> str:
 def label_blocks(
     items: list[Passage | PlacedTable], title: Passage | None, body_size: float, unwrapper: Unwrapper
 ) -> list[Block]:
-    outline = _Outline(body_size, title.page if title else 0)
+    prose = [item for item in items if isinstance(item, Passage) and same_size(body_size, item.size)]
+    fonts = Counter(item.lines[1].font for item in prose if len(item.lines) > 2)
+    outline = _Outline(body_size, max(fonts, key=fonts.__getitem__, default=None), title.page if title else 0)
     for item in items:
         if isinstance(item, PlacedTable):
             outline.blocks.append(
@@ -84,7 +94,8 @@ def label_blocks(
 
 
 class _Outline:
-    def __init__(self, body_size: float, title_page: int) -> None:
+    def __init__(self, body_size: float, body_font: Font | None, title_page: int) -> None:
+        self._body_font = body_font
         self.blocks: list[Block] = []
         self.section = ""
         self.kind: ParagraphKind = "text"
@@ -99,7 +110,8 @@ class _Outline:
         if page > self.title_page + 1 or (page > self.title_page and len(text) > 600):
             self._in_front = False
         if passage.caption:
-            self.blocks.append(Paragraph(text, "caption", self.section, page))
+            if _WORD.search(text):
+                self.blocks.append(Paragraph(text, "caption", self.section, page))
         elif self._is_heading(passage, text):
             self._open(text)
             self.blocks.append(Paragraph(text, "heading", text, page))
@@ -127,10 +139,14 @@ class _Outline:
         if len(passage.lines) > 3 or len(text) > 160 or (text[0].islower() and text[0].isascii()):
             return False
         if len(text) < 60 and is_usual_heading(text):
-            return passage.size > 0.7 * self._body_size
+            # Labels such as "Open Access" stand anywhere around the title, and open no section.
+            label = self._in_front and section_kind(text) == "boilerplate"
+            return passage.size > 0.7 * self._body_size and not label
         if not _WORD.search(text) or passage.size < 0.88 * self._body_size or text[-1] in ",;" or "=" in text:
             return False
         numbered = bool(NUMBERED.match(text))
+        if re.search(r": \S.{15}", text) and not numbered and not first.bold:
+            return False
         if self._in_front and (not numbered or _AFFILIATION.search(text) or not text[0].isdigit()):
             return False
         if first.bold or passage.size > 1.12 * self._body_size:
@@ -141,7 +157,7 @@ class _Outline:
             return False
         return (
             len(text) < 100
-            and (numbered or first.font.italic or (text.isupper() and len(text) > 8))
+            and (numbered or first.font != self._body_font or (text.isupper() and len(text) > 8))
             and len(_WORD.findall(text)) > len(text) / 12
         )
 

@@ -11,9 +11,12 @@ from msgspec import Struct
 from sciwidgets.papers.pdf.geometry import Line, same_size
 from sciwidgets.papers.pdf.tables import PlacedTable
 from sciwidgets.papers.pdf.tables.captions import starts_caption
+from sciwidgets.papers.pdf.tables.rows import is_prose
 from sciwidgets.papers.sections import is_usual_heading
 
-SENTENCE_END = re.compile(r"[.?!:][)”’\"]?(?: ?\[[^\[\]]{1,30}\]|\^\S{1,20})?$")
+SENTENCE_END = re.compile(
+    r"[.?!:](?<!\bal\.)(?<!\bvs\.)(?<!\bFig\.)(?<!e\.g\.)(?<!i\.e\.)[)”’\"]?(?: ?\[[^\[\]]{1,30}\]|\^\S{1,20})?$"
+)
 NUMBERED = re.compile(
     r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?|[IVX]{1,4}\.|[A-H](?:\.\d{1,2})*\.)(?: \|)? (?=[^\W\d_])"
 )
@@ -29,8 +32,8 @@ class Passage(Struct, gc=False, eq=False):
     caption: bool
     # Whether its first line is indented, and whether its last one reaches the column's right edge.
     indented: bool
-    full: bool = False
-    # The lines that stand on later pages than `page` do not change it.
+    full: bool
+    # The stack of lines that it ends in.
     stack: int = 0
 
 
@@ -51,7 +54,28 @@ def passages(
                 earlier.full, earlier.stack = passage.full, stack
             else:
                 found.append(passage)
+    _mark_figure_labels(found)
     return found
+
+
+def _mark_figure_labels(found: list[Passage | PlacedTable]) -> None:
+    """Scraps of text just before a caption are the figure's labels, not headings or prose."""
+    page = None
+    for item in reversed(found):
+        if isinstance(item, Passage) and item.caption:
+            page = item.page if item.lines[0].text[0] != "T" else None
+        elif isinstance(item, Passage) and item.page == page and _is_scrap(item):
+            item.caption = True
+        else:
+            page = None
+
+
+def _is_scrap(passage: Passage) -> bool:
+    first = passage.lines[0]
+    heading = (NUMBERED.match(first.text) and first.text[1:2] in ".0123456789") or is_usual_heading(
+        first.text
+    )
+    return not heading and not any(map(is_prose, passage.lines)) and not _ends_sentence(passage.lines[-1])
 
 
 def _usual_pitch(stacks: list[list[Line]], body_size: float) -> float:
@@ -67,7 +91,7 @@ def _usual_pitch(stacks: list[list[Line]], body_size: float) -> float:
 
 def _split(lines: list[Line], page: int, pitch: float) -> list[Passage]:
     groups = [lines[:1]]
-    for index, (above, line) in enumerate(pairwise(lines), 1):
+    for index, line in enumerate(lines[1:], 1):
         if _breaks(groups[-1], line, lines[max(index - 3, 0) : index + 3], pitch):
             groups.append([])
         groups[-1].append(line)
@@ -83,6 +107,7 @@ def _split(lines: list[Line], page: int, pitch: float) -> list[Passage]:
 
 
 def _breaks(group: list[Line], line: Line, around: list[Line], pitch: float) -> bool:
+    """Whether a line starts a new paragraph. `around` holds its neighbours, which show the column's width."""
     above, size = group[-1], line.size
     gap = (line.y - above.y) / size
     if (
@@ -92,66 +117,65 @@ def _breaks(group: list[Line], line: Line, around: list[Line], pitch: float) -> 
         or line.x1 < above.x0
     ):
         return True
-    ended = bool(SENTENCE_END.search(above.text[-40:]))
-    usual = (above.y - group[-2].y) / size if len(group) > 1 else max(pitch, 1.25)
-    if (
-        len(group) == 1
-        and len(above.text) < 40
-        and is_usual_heading(above.text)
-        and above.text[0] != above.text[0].lower()
-        or _ITEM.match(line.text)
-    ):
+    if _ITEM.match(line.text) or (len(group) == 1 and _is_heading_over(above, line)):
         return True
-    if line.text[0].islower() and not ended:
+    if line.text[0].islower():
         return False
-    if gap > usual + 0.3 or above.bold != line.bold and (above.bold or ended):
-        return not (above.bold and len(group) == 1 and starts_caption(above) and gap < usual + 0.3)
+    usual = (above.y - group[-2].y) / size if len(group) > 1 else max(pitch, 1.25)
+    ended = _ends_sentence(above)
+    if gap > usual + 0.3:
+        return True
+    if above.bold != line.bold and (above.bold or ended):
+        return not starts_caption(group[0])
     word = line.width * (len(line.text.partition(" ")[0]) + 1) / len(line.text)
-    short = above.x1 + word + size < max(other.x1 for other in around)
+    room = (max(other.x1 for other in around) - above.x1 - word) / size
     if ended:
-        return (
-            short
-            or 0.6 * size < abs(line.x0 - above.x0)
-            and (len(group) > 1 or line.x0 > above.x0)
-            or starts_caption(line)
-            and line.runs[0].font.bold
-        )
+        shifted = line.x0 - above.x0 > 0.6 * size or (len(group) > 1 and above.x0 - line.x0 > 0.6 * size)
+        return room > 1 or shifted or (starts_caption(line) and line.runs[0].font.bold)
     centred = abs(line.centre - above.centre) < size and abs(line.x0 - above.x0) > 1
-    if short and not centred and not (above.bold and line.bold and not NUMBERED.match(line.text)):
-        return above.x1 + word + 4 * size < max(other.x1 for other in around) or above.font != line.font
+    if above.bold and line.bold:
+        return bool(NUMBERED.match(line.text))
+    if room > 1 and not centred:
+        return room > 4 or above.font != line.font
     return len(line.text) < 40 and line.font != above.font and is_usual_heading(line.text)
+
+
+def _is_heading_over(line: Line, following: Line) -> bool:
+    if line.text[0].islower() or len(line.text) > 70:
+        return False
+    if len(line.text) < 40 and is_usual_heading(line.text):
+        return (
+            line.font != following.font
+            or line.width < 0.7 * following.width
+            or not following.text[0].islower()
+        )
+    styled = line.font != following.font or line.text.isupper() != following.text.isupper()
+    return styled and bool(NUMBERED.match(line.text)) and not following.text[0].islower()
+
+
+def _ends_sentence(line: Line) -> bool:
+    return bool(SENTENCE_END.search(line.text[-40:]))
 
 
 def _interrupted(found: list[Passage | PlacedTable], passage: Passage) -> Passage | None:
     """The paragraph that a passage goes on with, after a change of column or a float."""
     first = passage.lines[0]
-    if (
-        passage.caption
-        or first.bold
-        or (passage.indented and not first.text[0].islower())
-        or _ITEM.match(first.text)
-    ):
+    lower_case = first.text[0].islower()
+    if passage.caption or first.bold or _ITEM.match(first.text):
         return None
-    if not first.text[0].islower() and len(passage.lines) == 1 and not SENTENCE_END.search(first.text):
+    if not lower_case and (passage.indented or (len(passage.lines) == 1 and not _ends_sentence(first))):
         return None
     for earlier in found[: -_INTERRUPTIONS - 1 : -1]:
-        if not isinstance(earlier, Passage) or earlier.caption or not same_size(earlier.size, passage.size):
-            if (
-                isinstance(earlier, Passage)
-                and earlier.size > passage.size
-                and not earlier.caption
-                and earlier.stack == passage.stack
-                and not first.text[0].islower()
-            ):
-                return None
+        if not isinstance(earlier, Passage) or earlier.caption:
             continue
         last = earlier.lines[-1]
-        if earlier is found[-1] and earlier.stack == passage.stack:
+        if not same_size(earlier.size, passage.size):
+            if earlier.size > passage.size and earlier.stack == passage.stack and not lower_case:
+                return None
+        elif earlier is found[-1] and earlier.stack == passage.stack:
             return None
-        if earlier.full and not last.bold and not SENTENCE_END.search(last.text[-40:]):
+        elif earlier.full and not last.bold and (lower_case or not _ends_sentence(last)):
             return earlier
-        if earlier.full and first.text[0].islower() and last.text[-1] == ".":
-            return earlier
-        if not first.text[0].islower() or len(earlier.lines) > 2:
+        elif not lower_case or len(earlier.lines) > 2:
             return None
     return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ctypes import POINTER, c_float, c_ushort, cast, create_string_buffer, string_at
 from functools import cache
+from itertools import product
 from typing import Any
 
 import pypdfium2
@@ -12,13 +13,26 @@ from msgspec import Struct
 
 Box = tuple[float, float, float, float]
 
+Specimens = tuple[tuple[str, str], ...]
+
 # PDFium carries these fonts itself.
-_SIGNS = {
-    "Symbol": "−±×°+=<>≤≥∼≈′·•∗→()[]αβγδελμνπρστχωΔΩ",
+_SIGNS_BY_FONT = {
+    "Symbol": "−±×°+=<>≤≥∼≈′·•∗→()[]∑αβγδελμνπρστχωΔΩ",
     "Helvetica": "±×°+=<>~µ()[]*†‡",
     "Times-Roman": "±×°+=<>~µ()[]*†‡§",
     "Times-Italic": "µ",
 }
+SIGNS: Specimens = tuple((font, sign) for font, signs in _SIGNS_BY_FONT.items() for sign in signs)
+# Each stands for its letters until the text is cut into runs, as indexes must not move before.
+LIGATURE_LETTERS = {
+    "\ufb00": "ff",
+    "\ufb01": "fi",
+    "\ufb02": "fl",
+    "\ufb03": "ffi",
+    "\ufb04": "ffl",
+    "\ufdd0": "Th",
+}
+LIGATURES: Specimens = tuple(product(("Times-Roman", "Times-Italic", "Helvetica"), LIGATURE_LETTERS))
 _TEXT_FONTS = (
     "Times-Roman",
     "Times-Italic",
@@ -36,7 +50,7 @@ _INK = bytes(b"01"[value > 96] for value in range(256))
 _ALL = (1 << (_GRID + 1) * _GRID) - 1
 
 
-class _Shape(Struct, frozen=True):
+class Shape(Struct, frozen=True):
     """Ink on a square grid, one bit a cell, and the glyph's extent in ems around the baseline."""
 
     ink: int
@@ -46,19 +60,8 @@ class _Shape(Struct, frozen=True):
     top: float
 
 
-def recognise(
-    page: pypdfium2.PdfPage,
-    owner: int,
-    box: Box,
-    y: float,
-    size: float,
-    quarter_turns: int,
-    claimed: str | None,
-) -> str | None:
-    """The sign drawn in `box` by the text object `owner`, unless the claimed character fits about as well."""
-    shape = _shape(page, cast(owner, pdfium.FPDF_PAGEOBJECT), box, y, size, quarter_turns)
-    if shape is None:
-        return None
+def recognise(shape: Shape, claimed: str | None, choices: Specimens) -> str | None:
+    """The choice that a shape is nearest to, unless the claimed character fits about as well."""
     if shape.top - shape.bottom < 0.12 and shape.width > 0.4 and 0.15 < shape.bottom < 0.4:
         return None if claimed == "-" else "−"
     own = 1.0
@@ -66,13 +69,11 @@ def recognise(
         own = min(own, _distance(shape, _specimen(font, claimed)))
         if own < _NEARER:
             return None
-    distance, sign = min(
-        (_distance(shape, _specimen(font, sign)), sign) for font in _SIGNS for sign in _SIGNS[font]
-    )
+    distance, sign = min((_distance(shape, _specimen(font, sign)), sign) for font, sign in choices)
     return sign.replace("µ", "μ") if distance < min(_NEAR, own - _NEARER) else None
 
 
-def _distance(first: _Shape, second: _Shape | None) -> float:
+def _distance(first: Shape, second: Shape | None) -> float:
     """The share of ink with none of the other's near it, plus the differences in extent."""
     if second is None:
         return 1.0
@@ -86,14 +87,14 @@ def _distance(first: _Shape, second: _Shape | None) -> float:
 
 
 @cache
-def _specimen(font: str, character: str) -> _Shape | None:
+def _specimen(font: str, character: str) -> Shape | None:
     with pypdfium2.PdfDocument.new() as document:
         page = document.new_page(100, 100)
         glyph = pdfium.FPDFPageObj_NewTextObj(document, font.encode(), 10)
-        text = create_string_buffer(f"{character}\0".encode("utf-16-le"))
+        text = create_string_buffer(f"{LIGATURE_LETTERS.get(character, character)}\0".encode("utf-16-le"))
         pdfium.FPDFText_SetText(glyph, cast(text, POINTER(c_ushort)))
         pdfium.FPDFPage_InsertObject(page, glyph)
-        return _shape(page, glyph, _bounds(glyph), 0, 10, 0)
+        return shape_of(page, glyph, _bounds(glyph), 0, 10, 0)
 
 
 def _bounds(glyphs: Any) -> Box:
@@ -102,9 +103,11 @@ def _bounds(glyphs: Any) -> Box:
     return left.value, bottom.value, right.value, top.value
 
 
-def _shape(
-    page: pypdfium2.PdfPage, glyphs: Any, box: Box, y: float, size: float, turns: int
-) -> _Shape | None:
+def shape_of(
+    page: pypdfium2.PdfPage, owner: Any, box: Box, y: float, size: float, turns: int
+) -> Shape | None:
+    """The shape that the text object `owner` draws in `box`, on the baseline `y`."""
+    glyphs = cast(owner, pdfium.FPDF_PAGEOBJECT)
     left, bottom, right, top = box
     x0, y0, x1, y1 = _bounds(glyphs)
     # The bounds of an object inside a scaled form are in another space than its glyphs' boxes.
@@ -132,7 +135,7 @@ def _shape(
     halo |= halo << _GRID + 1 | halo >> _GRID + 1
     low, high = ((bottom, top), (-right, -left), (-top, -bottom), (left, right))[turns]
     width = top - bottom if turns % 2 else right - left
-    return _Shape(ink, halo & _ALL, width / size, (low + y) / size, (high + y) / size)
+    return Shape(ink, halo & _ALL, width / size, (low + y) / size, (high + y) / size)
 
 
 def _sampled(rows: list[bytes]) -> int:

@@ -14,7 +14,7 @@ from sciwidgets.papers.pdf.lines import merged
 from sciwidgets.papers.pdf.tables.body import body_rows
 from sciwidgets.papers.pdf.tables.captions import CONTINUED, table_label
 from sciwidgets.papers.pdf.tables.columns import Column, find_columns, overlapped
-from sciwidgets.papers.pdf.tables.header import header_height, header_rows
+from sciwidgets.papers.pdf.tables.header import header_height, header_rows, preamble_height
 from sciwidgets.papers.pdf.tables.regions import Region, bare_regions, captioned_regions
 from sciwidgets.papers.pdf.tables.rows import is_value
 
@@ -64,11 +64,15 @@ def take_tables(
 def _read(region: Region, unwrapper: Unwrapper, columns: list[Column] | None = None) -> PlacedTable | None:
     """Given `columns`, the region has no header."""
     horizontals, verticals = region.horizontals, region.sheet.verticals
-    height = 0 if columns else header_height(region.rows, horizontals)
-    header, body = region.rows[:height], region.rows[height:]
-    if not body or len(columns := columns or find_columns(body, header, verticals)) < 2:
+    start = 0 if columns else preamble_height(region.rows, horizontals)
+    height = 0 if columns else start + header_height(region.rows[start:], horizontals)
+    header, body = region.rows[start:height], region.rows[height:]
+    columns = columns or (find_columns(body, header, verticals) if body else [])
+    if len(columns) < 2:
         return None
-    label, caption = table_label(_unwrapped(region.caption, unwrapper))
+    label, caption = table_label(
+        _unwrapped(region.caption + [row.lines for row in region.rows[:start]], unwrapper)
+    )
     notes = (_unwrapped(note, unwrapper) for note in region.notes)
     table = Table(
         rows=tuple(body_rows(body, columns, horizontals, unwrapper)),
@@ -132,25 +136,13 @@ def _continue(placed: PlacedTable, region: Region, unwrapper: Unwrapper) -> bool
         ):
             return False
     part = _read(region, unwrapper)
-    if not part or _letters(part.table.columns) != _letters(table.columns):
-        # A header of its own means other columns, which no row of the first part has.
-        numeric = any(is_value(cell) for cell in table.rows[-1])
-        headed = (
-            part
-            and part.table.header
-            and numeric
-            and not any(
-                is_value(cell.text)
-                for row in region.rows[:2]
-                for cell in row.cells
-                if row.tabular and row is next(r for r in region.rows if r.tabular)
-            )
-        )
+    if not part or not _repeats_header(part.table, table):
+        # Words over numbers are a header of its own, and so other columns.
+        opening = next(row for row in region.rows if row.tabular)
+        headed = any(map(is_value, table.rows[-1])) and not any(is_value(cell.text) for cell in opening.cells)
         columns = None if headed else _fitting_columns(placed, region)
         part = _read(region, unwrapper, columns) if columns else None
     if not part:
-        if region.caption and CONTINUED.fullmatch(table_label(_unwrapped(region.caption, unwrapper))[1]):
-            region.caption = [*region.caption]
         return False
     pages = table.row_pages or (placed.start.sheet.page,) * len(table.rows)
     placed.table = replace(
@@ -163,8 +155,10 @@ def _continue(placed: PlacedTable, region: Region, unwrapper: Unwrapper) -> bool
     return True
 
 
-def _letters(headings: tuple[str, ...]) -> list[str]:
-    return ["".join(filter(str.isalnum, heading)) for heading in headings]
+def _repeats_header(part: Table, table: Table) -> bool:
+    """Whether a part has the table's headings, or at least the lowest of them."""
+    own, first = (["".join(filter(str.isalnum, heading)) for heading in one.columns] for one in (part, table))
+    return len(own) == len(first) and any(own) and all(map(str.endswith, first, own))
 
 
 def _fitting_columns(placed: PlacedTable, region: Region) -> list[Column] | None:

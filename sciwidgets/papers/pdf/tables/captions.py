@@ -19,7 +19,7 @@ def table_label(text: str) -> tuple[str, str]:
     label, rest = split_table_label(_SPACED_LABEL.sub("Table ", text))
     if not label and (mark := re.search(r"\bcontinued\W*$", text)):
         return split_table_label(text[: mark.start()])[0], "continued"
-    return label, rest
+    return ("", text) if re.match(r"\[\d", rest) else (label, rest)
 
 
 def starts_caption(line: Line) -> bool:

@@ -28,7 +28,10 @@ class Column(Struct, gc=False, eq=False):
 def find_columns(body: list[PrintedRow], header: list[PrintedRow], verticals: list[Rule]) -> list[Column]:
     columns: list[Column] = []
     spanning: list[Line] = []
-    cells = [(cell, index) for index, row in enumerate(body) if row.tabular for cell in row.cells]
+    # A lone cell may be a title across the table, unless it stands half a line from other cells.
+    offset = {row for pair in pairwise(body) if pair[1].y - pair[0].y < 0.8 * pair[0].size for row in pair}
+    placed = [(index, row) for index, row in enumerate(body) if row.tabular or row in offset]
+    cells = [(cell, index) for index, row in placed for cell in row.cells]
     # Narrow cells first, so that the columns are there when a cell that spans them comes.
     for cell, index in sorted(cells, key=lambda pair: pair[0].x1 - pair[0].x0):
         touched = overlapped(columns, cell.x0, cell.x1)
@@ -94,7 +97,8 @@ def _are_one(
     shared = len(left.rows & right.rows)
     crossing = [cell for cell in spanning if cell.x0 < left.x1 and cell.x1 > right.x0]
     if shared == 0:
-        return bool(crossing) or right.x0 - left.x1 < 2 * left.cells[0].size
+        beside = any(abs(a.y - b.y) < 0.8 * a.size for a in left.cells[:20] for b in right.cells[:20])
+        return not beside and (bool(crossing) or right.x0 - left.x1 < 2 * left.cells[0].size)
     numeric = all(is_value(cell.text) for cell in right.cells) and all(
         is_value(cell.text) for cell in left.cells
     )

@@ -11,8 +11,13 @@ from sciwidgets.papers.pdf.tables.captions import CONTINUED, starts_caption
 from sciwidgets.papers.pdf.tables.rows import PrintedRow, is_prose, is_value, printed_row, rules_between
 
 _NOTE = re.compile(
-    r"\^(?!\{?\d+\}?[A-Z][a-z]?\b)|[*∗†‡§¶#]|\[?\(?[a-h][\])] |(?i:notes?|abbreviations?|sources?|references|legend)\b\W"
+    r"\^(?!\{?\d+\}?[A-Z][a-z]?\b)|[*†‡§¶#]|\[?\(?[a-h][\])] "
+    r"|(?i:notes?|abbreviations?|sources?|references|legend) ?[.:—–]"
 )
+
+
+def is_note(row: PrintedRow) -> bool:
+    return bool(_NOTE.match(row.text)) and (not row.tabular or row.text[:4].lower() == "note")
 
 
 def rows_from(lines: Iterable[list[Line]], sheet: Sheet) -> Iterator[PrintedRow]:
@@ -66,6 +71,9 @@ def table_rows(candidates: Iterator[PrintedRow], horizontals: list[Rule]) -> lis
         beyond = [rule for rule in full if (rule.at > rows[-1].y) == downwards]
         if _closes(beyond, rows[-1]):
             kept = len(rows)
+    first_note = next((index for index in range(2, kept) if is_note(rows[index])), kept)
+    if downwards and not any(row.tabular for row in rows[first_note + 1 : kept]):
+        kept = first_note
     return rows[:kept] if seen > 1 else []
 
 
@@ -95,7 +103,7 @@ def _is_wide_prose(row: PrintedRow, width: float) -> bool:
 def _resumes(ahead: list[PrintedRow], before: list[PrintedRow], width: float, enclosed: bool) -> bool:
     """Whether the table goes on after a rule across it."""
     first = ahead[0]
-    if not first.tabular and _NOTE.match(first.text):
+    if is_note(first):
         return False
     if (
         enclosed
@@ -113,6 +121,8 @@ def _resumes(ahead: list[PrintedRow], before: list[PrintedRow], width: float, en
 def _is_wrapped_end(row: PrintedRow, last: PrintedRow, left: float) -> bool:
     if not same_size(row.size, last.size) or not 0 < row.y - last.y < 1.4 * row.size:
         return False
+    if row.y - last.y < 0.8 * row.size:
+        return True
     crossing = sum(cell.x0 < row.x1 and row.x0 < cell.x1 for cell in last.cells)
     return crossing == 1 and (row.x0 > left + 3 * row.size or row.text[0].islower() or row.text[0] == "(")
 

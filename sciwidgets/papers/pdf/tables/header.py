@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
+from math import inf
+
+from msgspec import Struct
 
 from sciwidgets.papers.pdf.geometry import Line, Rule
 from sciwidgets.papers.pdf.inline import Unwrapper
@@ -13,47 +16,73 @@ from sciwidgets.papers.pdf.tables.rows import PrintedRow, is_value, rules_betwee
 _TALLEST = 8
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 
-Tier = dict[range, str]
+
+class _Heading(Struct, eq=False):
+    # Its last line, if it wraps.
+    cell: Line
+    span: range
+    text: str
+    level: int = 0
+
+
+def preamble_height(rows: list[PrintedRow], horizontals: list[Rule]) -> int:
+    """How many lines of text come before the rule that the header starts under."""
+    start = next(index for index, row in enumerate(rows) if row.tabular)
+    spanner = start == 1 and rows[0].x0 > min(row.cells[0].x1 for row in rows[1:5])
+    if spanner or _holds_data(rows[start]):
+        return 0
+    return max((i for i in _ruled(rows, horizontals) if i <= start), default=0)
 
 
 def header_height(rows: list[PrintedRow], horizontals: list[Rule]) -> int:
     """How many printed rows the header takes."""
-    left, right = min(row.x0 for row in rows), max(row.x1 for row in rows)
-    top = rows[: _TALLEST + 2]
-    ruled = [
-        index
-        for index, pair in enumerate(pairwise(top), 1)
-        if _covered(rules_between(horizontals, *pair), left, right) > 0.88
-        and any(row.tabular for row in top[:index])
-    ]
-    data = next((index for index, row in enumerate(top) if _holds_data(row)), None)
-    if ruled and (data is None or data == 0 or ruled[0] <= data):
-        height = (
-            ruled[0]
-            if data is None
-            else max((index for index in ruled if index <= data and top[index - 1].tabular), default=ruled[0])
-        )
-        # Rows of text or of blanks may come before the first numbers.
-        return (
-            height
-            if all(_under_spanners(top[i], top[i - 1], top[0]) for i in ruled if i < height)
-            else ruled[0]
-        )
-    if ruled and data and ruled[0] - data <= 2 and ruled[0] < len(rows) - 1:
-        return ruled[0]
+    ruled = _ruled(rows, horizontals)
+    data = next((index for index, row in enumerate(rows[: _TALLEST + 2]) if _holds_data(row)), None)
+    if ruled and (data is None or ruled[0] <= data or _numbers_head(rows, data, ruled[0])):
+        height = ruled[0]
+        for lower in ruled[1:]:
+            if lower - height > 3 or not _subdivides(rows[height:lower], rows[:height]):
+                break
+            height = lower
+        return height
     if data == 0:
-        return int(top[0].cells[0].bold and not top[-1].cells[0].bold and not is_value(top[0].cells[0].text))
+        first = rows[0].cells[0]
+        return int(first.bold and not rows[-1].cells[0].bold and not is_value(first.text))
     height = next(index for index, row in enumerate(rows) if row.tabular) + 1
-    while height < (data or 0) and _under_spanners(rows[height], rows[height - 1], rows[0]):
-        height += 1
-    # Numbers under a spanning heading, such as doses, with nothing in the first column.
-    if (
-        height == data
-        and height + 1 < len(rows)
-        and rows[height].x0 > max(row.cells[0].x1 for row in rows[height + 1 :][:2])
+    if data is not None and data < height:
+        return height if _subdivides(rows[data:height], rows[:data]) else data
+    while height < min(data or 4, len(rows) - 1) and _goes_on(
+        rows[height], rows[:height], numbers=bool(data)
     ):
         height += 1
-    return height
+    return height + (height == data and height + 1 < len(rows) and _subdivides([rows[height]], rows[:height]))
+
+
+def _numbers_head(rows: list[PrintedRow], first: int, rule: int) -> bool:
+    """Whether numbers just above a rule are headings, such as doses or years, rather than the first rows."""
+    return rule <= first + 2 and all(len(row.cells) < len(rows[first].cells) for row in rows[:first])
+
+
+def _ruled(rows: list[PrintedRow], horizontals: list[Rule]) -> list[int]:
+    """Which of the first rows have a rule across the table above them."""
+    left, right = min(row.x0 for row in rows), max(row.x1 for row in rows)
+    pairs = enumerate(pairwise(rows[: _TALLEST + 2]), 1)
+    return [index for index, pair in pairs if _covered(rules_between(horizontals, *pair), left, right) > 0.88]
+
+
+def _subdivides(rows: list[PrintedRow], above: list[PrintedRow]) -> bool:
+    """Whether rows give units to the headings above, or divide them and leave the first column to them."""
+    cells = [cell for row in rows for cell in row.cells]
+    if len(cells) < 2:
+        return False
+    if all(_BRACKETED.fullmatch(cell.text) for cell in cells):
+        return True
+    finer = max(len(row.cells) for row in rows) >= max(len(row.cells) for row in above)
+    stub = min((cell for row in above for cell in row.cells), key=lambda cell: cell.x0)
+    if any(map(_holds_data, rows)):
+        wider = max(len(row.cells) for row in rows) > max(len(row.cells) for row in above)
+        return wider and min(cell.x0 for cell in cells) > stub.x1 + 2 * stub.size and len(above[0].cells) > 1
+    return min(cell.x0 for cell in cells) > stub.x1 or (finer and len(above[-1].cells) < len(rows[0].cells))
 
 
 def _covered(rules: list[Rule], left: float, right: float) -> float:
@@ -73,17 +102,17 @@ def _holds_data(row: PrintedRow) -> bool:
     )
 
 
-def _under_spanners(row: PrintedRow, above: PrintedRow, top: PrintedRow) -> bool:
-    """Whether a row goes on with the header: it divides, wraps or gives units to the headings above."""
+def _goes_on(row: PrintedRow, header: list[PrintedRow], numbers: bool) -> bool:
+    """Whether a row goes on with a header that no rule ends. `numbers`: a later row holds the first numbers."""
+    above, stub = header[-1], min(other.cells[0].x1 for other in header)
+    drawn = max(cell.runs[0].order for other in header for cell in other.cells)
+    if row.y - above.y < 0.8 * row.size or row.x0 > stub or row.cells[0].runs[0].order < drawn:
+        return True
     if not row.tabular:
-        return row.x0 > top.cells[0].x1 or row.text[0] in "([" or row.text[0].islower()
-    return (
-        len(row.cells) > len(above.cells)
-        or row.x0 > top.cells[0].x1
-        or any(cell.text[0] in "([" for cell in row.cells)
-        or all(cell.bold for cell in row.cells)
-        or row.y - above.y < 1.22 * row.size
-    )
+        return row.text[0] in "([" or row.text[0].islower()
+    if all(cell.bold for cell in row.cells) or len(row.cells) > max(len(other.cells) for other in header):
+        return True
+    return numbers and 2 * sum(cell.text[0] in "([" for cell in row.cells) >= len(row.cells)
 
 
 def header_rows(
@@ -93,68 +122,72 @@ def header_rows(
     verticals: list[Rule],
     unwrapper: Unwrapper,
 ) -> list[tuple[str, ...]]:
-    tiers: list[Tier] = []
-    below: PrintedRow | None = None
+    """A row for each level of headings, each heading repeated in the columns under it."""
+    printed: list[_Heading] = []
     for row in reversed(rows):
-        lower = [r for r in horizontals if row.y < r.at < (below.y if below else row.y)]
-        tier = _tier(
-            row, columns, lower, verticals, tiers, wrapped=bool(below and below.y - row.y < 1.3 * row.size)
-        )
-        if below and below.y - row.y < 1.4 * row.size and _wraps_into(tier, tiers[0], lower, columns):
-            for span, text in tier.items():
-                tiers[0][span] = unwrapper.join([text, tiers[0][span]]) if span in tiers[0] else text
-        else:
-            tiers.insert(0, tier)
-        below = row
-    return [
-        tuple(
-            next((text for span, text in tier.items() if index in span), "") for index in range(len(columns))
-        )
-        for tier in tiers
-    ]
-
-
-def _wraps_into(upper: Tier, lower: Tier, rules: list[Rule], columns: list[Column]) -> bool:
-    if all(_BRACKETED.fullmatch(text) for text in lower.values()) and len(lower) > 1:
-        return False
-    taken = {index for span in lower for index in span}
-    underlined = any(
-        r.start < columns[span[0]].centre < r.end for r in rules for span in upper if span in lower
+        rules = [rule for rule in horizontals if row.y < rule.at < rows[-1].y - 0.4 * row.size]
+        printed[:0] = _headings(row, columns, rules, verticals, printed)
+    units = (
+        len(rows) > 1
+        and len(rows[-1].cells) > 1
+        and all(_BRACKETED.fullmatch(c.text) for c in rows[-1].cells)
     )
-    return not underlined and all(span in lower or taken.isdisjoint(span) for span in upper)
+    stacks: list[list[_Heading]] = [[] for _ in columns]
+    for heading in printed:
+        above = stacks[heading.span[0]][-1:]
+        alike = above and above[0].span == heading.span and all(stacks[i][-1:] == above for i in heading.span)
+        if (
+            alike
+            and heading.cell.y - above[0].cell.y < 1.6 * heading.cell.size
+            and not (units and heading.cell in rows[-1].cells)
+        ):
+            above[0].text, above[0].cell = unwrapper.join([above[0].text, heading.text]), heading.cell
+            continue
+        heading.level = max(
+            (stacks[index][-1].level + 1 for index in heading.span if stacks[index]), default=0
+        )
+        for index in heading.span:
+            stacks[index].append(heading)
+    depth = max((stack[-1].level + 1 for stack in stacks if stack), default=0)
+    grid = [[""] * len(columns) for _ in range(depth)]
+    for index, stack in enumerate(stacks):
+        for heading in stack:
+            grid[heading.level][index] = heading.text
+    return list(map(tuple, grid))
 
 
-def _tier(
-    row: PrintedRow,
-    columns: list[Column],
-    lower: list[Rule],
-    verticals: list[Rule],
-    beneath: list[Tier],
-    wrapped: bool,
-) -> Tier:
-    walls = sorted(rule.at for rule in verticals if rule.start < row.y - 0.3 * row.size < rule.end)
+def _headings(
+    row: PrintedRow, columns: list[Column], rules: list[Rule], verticals: list[Rule], beneath: list[_Heading]
+) -> list[_Heading]:
+    """A printed row's headings. A rule under one, or the walls around it, say best what it spans."""
+    walls = list(
+        pairwise(sorted(rule.at for rule in verticals if rule.start < row.y - 0.3 * row.size < rule.end))
+    )
     spans = _own_columns(row.cells, columns)
-    settled = set()
+    free = []
     for index, cell in enumerate(row.cells):
-        others = [other for other in row.cells if other is not cell]
-        bounds = [(rule.start, rule.end) for rule in lower[::-1]] + list(pairwise(walls))
-        for start, end in bounds:
-            if (
-                start - 3 < cell.x0
-                and cell.x1 < end + 3
-                and not any(start < other.centre < end for other in others)
-            ):
-                inside = [i for i, column in enumerate(columns) if start - 2 < column.centre < end + 2]
-                if inside and (len(inside) < len(columns) or (start, end) in pairwise(walls)):
-                    spans[index] = range(inside[0], inside[-1] + 1)
-                    settled.add(index)
-                    break
-    if beneath and not settled:
-        spans = _widened(row.cells, spans, columns, beneath, wrapped)
-    tier: Tier = {}
-    for cell, span in zip(row.cells, spans, strict=True):
-        tier[span] = f"{tier[span]} {cell.text}" if span in tier else cell.text
-    return tier
+        under = next((heading.cell.y for heading in beneath if heading.span.start in spans[index]), inf)
+        underlines = [(rule.start, rule.end) for rule in rules if rule.at < under][:6]
+        for start, end in walls + underlines:
+            alone = not any(start < other.centre < end for other in row.cells if other is not cell)
+            inside = [i for i, column in enumerate(columns) if start - 2 < column.centre < end + 2]
+            if start - 3 < cell.x0 and cell.x1 < end + 3 and alone and 0 < len(inside) < len(columns):
+                spans[index] = range(inside[0], inside[-1] + 1)
+                break
+        else:
+            free.append((index, under - cell.y < 1.3 * cell.size))
+    if beneath and free:
+        labels = [
+            " ".join(heading.text for heading in beneath if i in heading.span) for i in range(len(columns))
+        ]
+        grouped = _by_repeated_labels(spans, labels) if len(free) == len(spans) else None
+        for index, wrapped in free:
+            spans[index] = (
+                grouped[index]
+                if grouped
+                else _widened(row.cells[index], index, spans, columns, labels, wrapped)
+            )
+    return [_Heading(cell, span, cell.text) for cell, span in zip(row.cells, spans, strict=True)]
 
 
 def _own_columns(cells: list[Line], columns: list[Column]) -> list[range]:
@@ -177,49 +210,45 @@ def _own_columns(cells: list[Line], columns: list[Column]) -> list[range]:
 
 
 def _widened(
-    cells: list[Line], spans: list[range], columns: list[Column], beneath: list[Tier], wrapped: bool
-) -> list[range]:
-    """Spread headings that no rule bounds over the columns that they are centred on, or start."""
-    labels = [
-        " ".join(text for tier in beneath for span, text in tier.items() if i in span)
-        for i in range(len(columns))
+    cell: Line, index: int, spans: list[range], columns: list[Column], labels: list[str], wrapped: bool
+) -> range:
+    """The columns that a heading with no rule is centred on, or starts. `wrapped`: a line follows closely."""
+    span = spans[index]
+    column = columns[span[0]]
+    flush = (
+        min(abs(cell.x0 - column.x0), abs(cell.x1 - column.x1), abs(cell.centre - column.centre))
+        < 0.6 * cell.size
+    )
+    if len(span) == 1 and flush and (wrapped or not labels[span[0]] or _BRACKETED.fullmatch(labels[span[0]])):
+        return span
+    first = spans[index - 1].stop if index else min(1, span.start)
+    stop = spans[index + 1].start if index + 1 < len(spans) else len(columns)
+    centred = [
+        range(start, end)
+        for start in range(first, span.start + 1)
+        for end in range(span.stop, stop + 1)
+        if all(labels[start:end]) and _is_centred(cell, columns[start].x0, columns[end - 1].x1)
     ]
-    if grouped := _by_repeated_labels(spans, labels):
-        return grouped
-    units = all(_BRACKETED.fullmatch(text) for text in beneath[0].values())
-    widened = spans.copy()
-    for index, (cell, span) in enumerate(zip(cells, spans, strict=True)):
-        column = columns[span[0]]
-        flush = (
-            min(abs(cell.x0 - column.x0), abs(cell.x1 - column.x1), abs(cell.centre - column.centre))
-            < 0.6 * cell.size
+    if centred and span.start:
+        return max(centred, key=len)
+    if (
+        not wrapped
+        and span.stop == stop
+        and abs(cell.x1 - columns[stop - 1].x1) < 1.5 < abs(cell.x0 - column.x0)
+    ):
+        return range(
+            min(span.start, next((i + 1 for i in range(stop - 1, first - 1, -1) if not labels[i]), first)),
+            stop,
         )
-        if (
-            units
-            or span[0] == 0
-            or not labels[span[0]]
-            or (len(span) == 1 and flush and wrapped and len(cells) > 1)
-        ):
-            continue
-        first = widened[index - 1].stop if index else 1
-        stop = spans[index + 1].start if index + 1 < len(spans) else len(columns)
-        options = [
-            range(start, end)
-            for start in range(first, span.start + 1)
-            for end in range(span.stop, stop + 1)
-            if all(labels[start:end])
-            and abs((columns[start].x0 + columns[end - 1].x1) / 2 - cell.centre)
-            < cell.size + 0.03 * (columns[end - 1].x1 - columns[start].x0)
-        ]
-        if len(span) == 1 and flush and wrapped:
-            continue
-        if options:
-            widened[index] = max(options, key=len)
-        elif abs(cell.x0 - column.x0) < 1.5 and not wrapped:
-            widened[index] = range(
-                span.start, next((i for i in range(span.stop, stop) if not labels[i]), stop)
-            )
-    return widened
+    if span.start and abs(cell.x0 - column.x0) < 1.5:
+        return range(
+            span.start, max(span.stop, next((i for i in range(span.stop, stop) if not labels[i]), stop))
+        )
+    return span
+
+
+def _is_centred(cell: Line, left: float, right: float) -> bool:
+    return abs((left + right) / 2 - cell.centre) < cell.size + 0.03 * (right - left)
 
 
 def _by_repeated_labels(spans: list[range], labels: list[str]) -> list[range] | None:

@@ -82,7 +82,13 @@ def bare_regions(sheet: Sheet, body_size: float, may_continue: bool) -> list[Reg
         rows = lane_rows((line for line in sheet.lines if line not in tried), *lane(sheet, seed, 1))
         start = next(index for index, row in enumerate(rows) if seed in row)
         while start and rows[start][0].y - rows[start - 1][0].y < 2.8 * seed.size:
-            if not printed_row(rows[start - 1], sheet.verticals).tabular:
+            above = printed_row(rows[start - 1], sheet.verticals)
+            close = rows[start][0].y - above.y < 1.7 * seed.size and same_size(seed.size, above.size)
+            if not above.tabular and (
+                not close
+                or above.x1 - above.x0 > 0.5 * (rows[start][-1].x1 - above.x0) > 0
+                and above.x0 <= rows[start][0].x0
+            ):
                 break
             start -= 1
         if found := table_rows(rows_from(rows[start:], sheet), sheet.horizontals):

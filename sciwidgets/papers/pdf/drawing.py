@@ -1,10 +1,11 @@
-"""A page's horizontal and vertical strokes, which is what tables are ruled with."""
+"""What a page draws besides glyphs: the strokes that rule tables, and the clips that hide text."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from ctypes import byref, c_float, c_int, c_void_p
 from itertools import repeat
+from math import inf
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -22,13 +23,47 @@ _SHORTEST = 6.0
 _MOST_SEGMENTS = 1000
 _MOST_FORM_OBJECTS = 20_000
 _DEEPEST_FORM = 4
+_ALL = (-inf, -inf, inf, inf)
+_TEXT = pdfium.FPDF_PAGEOBJ_TEXT
 
 
-def read_strokes(page: pypdfium2.PdfPage) -> list[Stroke]:
-    objects = map(
-        calls.page_object, repeat(calls.handle(page.raw)), range(pdfium.FPDFPage_CountObjects(page))
-    )
-    return list(_strokes(objects, PdfMatrix(), 0))
+class Drawing:
+    """A page's strokes, and its hidden text objects: a figure is often a whole page, cropped."""
+
+    def __init__(self, page: pypdfium2.PdfPage) -> None:
+        self.strokes: list[Stroke] = []
+        self.hidden: set[int] = set()
+        total = pdfium.FPDFPage_CountObjects(page)
+        self._walk(map(calls.page_object, repeat(calls.handle(page.raw)), range(total)), PdfMatrix(), _ALL, 0)
+
+    def _walk(self, addresses: Iterator[int], matrix: PdfMatrix, window: Stroke, depth: int) -> None:
+        sides = (c_float * 4)()
+        to_sides = [byref(sides, offset) for offset in (0, 4, 8, 12)]
+        for address in addresses:
+            kind = calls.object_type(item := c_void_p(address))
+            if kind == _TEXT and not depth:
+                continue
+            calls.object_bounds(item, *to_sides)
+            box = left, bottom, right, top = sides[:]
+            if kind != _TEXT and right - left < _SHORTEST and top - bottom < _SHORTEST:
+                continue
+            if kind == pdfium.FPDF_PAGEOBJ_FORM:
+                if depth < _DEEPEST_FORM and (total := calls.form_count(item)) <= _MOST_FORM_OBJECTS:
+                    parts = map(calls.form_object, repeat(item), range(total))
+                    self._walk(
+                        parts, _matrix(item).multiply(matrix), _clipped(item, matrix, window), depth + 1
+                    )
+                continue
+            if depth:
+                box = matrix.on_rect(*box)
+                x0, y0, x1, y1 = _clipped(item, matrix, window)
+                if box[2] < x0 or box[0] > x1 or not y0 - 1 < (box[1] + box[3]) / 2 < y1 + 1:
+                    self.hidden.add(address)
+                    continue
+            if kind != _TEXT and min(box[2] - box[0], box[3] - box[1]) < _THICKEST:
+                self.strokes.append((box[0], box[1], box[2], box[3]))
+            elif kind == pdfium.FPDF_PAGEOBJ_PATH:
+                self.strokes += _sides(item, matrix)
 
 
 def rules(strokes: list[Stroke], quarter_turns: int) -> tuple[list[Rule], list[Rule]]:
@@ -58,26 +93,19 @@ def _joined(pieces: list[Rule]) -> list[Rule]:
     return joined
 
 
-def _strokes(addresses: Iterator[int], matrix: PdfMatrix, depth: int) -> Iterator[Stroke]:
-    sides = (c_float * 4)()
-    to_sides = [byref(sides, offset) for offset in (0, 4, 8, 12)]
-    for item in map(c_void_p, addresses):
-        kind = calls.object_type(item)
-        if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            continue
-        calls.object_bounds(item, *to_sides)
-        left, bottom, right, top = sides
-        if right - left < _SHORTEST and top - bottom < _SHORTEST:
-            continue
-        if kind == pdfium.FPDF_PAGEOBJ_FORM:
-            total = calls.form_count(item)
-            if depth < _DEEPEST_FORM and total <= _MOST_FORM_OBJECTS:
-                parts = map(calls.form_object, repeat(item), range(total))
-                yield from _strokes(parts, _matrix(item).multiply(matrix), depth + 1)
-        elif min(right - left, top - bottom) < _THICKEST:
-            yield matrix.on_rect(left, bottom, right, top) if depth else (left, bottom, right, top)
-        elif kind == pdfium.FPDF_PAGEOBJ_PATH:
-            yield from _sides(item, matrix)
+def _clipped(item: c_void_p, matrix: PdfMatrix, window: Stroke) -> Stroke:
+    """The part of a window that lies within the bounds of an object's clipping paths."""
+    clip, x, y = c_void_p(calls.object_clip(item)), c_float(), c_float()
+    for path in range(calls.clip_count(clip)):
+        xs, ys = [], []
+        for index in range(calls.clip_length(clip, path)):
+            calls.segment_point(c_void_p(calls.clip_segment(clip, path, index)), byref(x), byref(y))
+            xs.append(x.value)
+            ys.append(y.value)
+        if xs:
+            left, bottom, right, top = matrix.on_rect(min(xs), min(ys), max(xs), max(ys))
+            window = max(window[0], left), max(window[1], bottom), min(window[2], right), min(window[3], top)
+    return window
 
 
 def _matrix(item: c_void_p) -> PdfMatrix:
