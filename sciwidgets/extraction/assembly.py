@@ -199,7 +199,7 @@ def _merged(rows: list[Row]) -> list[Row]:
 
 def _fits(row: Row, other: Row) -> bool:
     first, second = next(iter(row.values())), next(iter(other.values()))
-    if _in_table(first) and first.line[0] == second.line[0]:
+    if _in_table(first) and first.line[:3] == second.line[:3]:
         return False
     return all(_restates(row[field], other[field]) for field in row.keys() & other.keys())
 

@@ -13,6 +13,7 @@ import msgspec
 from sciwidgets.extraction.assembly import assemble
 from sciwidgets.extraction.fields import Field, parse_fields, table_columns
 from sciwidgets.extraction.findings import Findings
+from sciwidgets.extraction.prose import read_prose
 from sciwidgets.extraction.tables import read_table
 from sciwidgets.extraction.wording import Wordings
 from sciwidgets.papers.model import Paper, Table
@@ -43,6 +44,7 @@ class BuiltinExtractor:
         for block, content in enumerate(paper.blocks):
             if isinstance(content, Table):
                 read_table(paper, block, wordings, findings)
+        read_prose(paper, wordings, findings)
         return assemble(self.fields, findings)
 
 

@@ -25,7 +25,8 @@ class Finding(Struct, kw_only=True):
 
     claim: Claim
     name: Name | None
-    # Findings from one line of one block (a table row, say) describe one thing.
+    # Findings from one line describe one thing. A table's lines start with the block, then the first row
+    # and column of the panel; those of prose with the block and the sentence.
     line: tuple[int, ...]
     # Tells this line from others about the same object.
     setting: str = ""

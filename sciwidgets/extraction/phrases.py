@@ -63,6 +63,7 @@ _VAGUE = NEUTRAL | word_set(
     "other first second third last latter former present current main major new typical"
 )
 _POINTERS = word_set("figure fig figs table tab section sect equation eq appendix scheme ref supplementary")
+_CARRIERS = word_set("sample specimen system galaxy compound fuel single")
 _LABELLED = word_set("group arm cohort")
 _ASIDE = re.compile(rf"(?<!\S)\((?:[^()]|\([^()]{{0,40}}\)){{0,120}}\)(?![\w-])|(?=\[)(?:{CITATION.pattern})")
 _WORD = re.compile(r"(?:[^\s,;:()]|\([^\s()]{1,30}\)|(?<=\w)[,:](?=\w))+|[,;:()]")
@@ -70,6 +71,7 @@ _LABEL = re.compile(r"\d{1,7}[A-Za-z]{0,2}|[A-Za-z]|[AB][a-h]|[IVX]{1,4}|#\d+")
 _NUMBER = re.compile(r"[\d.,±+−–%<>~∼×^{}_-]+")
 _CLASS = re.compile(r".*-(?:like|mass|sized?|type|class|band)|[A-Z]{2,}s")
 _TRAILER = re.compile(r"(?:['’]s?|\^(?:\{[\w,–-]+\}|\w+)|[.!?\"”])+$")
+_ADVERB = re.compile(r"[A-Za-z][a-z]+(?:al|ng|nt|te|ve|ar|ab|us|ed|st|nd|gh|ct|ri|in|se|re|id|rm|ge)ly")
 _REACH = 240
 _MAX_WORDS = 7
 
@@ -113,7 +115,7 @@ def _stops(words: list[Word], at: int) -> bool:
         return following not in _STOPS and (at == 0 or words[at - 1].text.lower() in _STOPS)
     if word.isupper() and len(word) > 1:
         return False
-    return word.lower() in _STOPS or bool(re.fullmatch(r"[A-Za-z][a-z]{3,}(?<!b)(?<!ma)ly", word))
+    return word.lower() in _STOPS or bool(_ADVERB.fullmatch(word))
 
 
 def _is_participle(word: str) -> bool:
@@ -139,14 +141,14 @@ def phrase_after(text: str, position: int) -> Phrase | None:
     )
 
 
-def phrase_before(text: str, position: int) -> Phrase | None:
+def phrase_before(text: str, position: int, *, keep_participles: bool = False) -> Phrase | None:
     """The noun phrase that ends at `position`."""
     words = words_of(text, max(0, position - _REACH), position)
     first = len(words)
     while first and not _stops(words, first - 1):
         first -= 1
     determined = first > 0 and words[first - 1].text.lower() in DETERMINERS - {"that"}
-    if not determined:
+    if not determined and not keep_participles:
         first = max(
             (at + 1 for at in range(first, len(words)) if _is_participle(words[at].text)), default=first
         )
@@ -212,7 +214,6 @@ def _trimmed(words: list[Word], marked: list[int]) -> Span:
     return words[first].start, words[last - 1].end
 
 
-_CARRIERS = word_set("sample specimen system galaxy compound fuel single")
 
 
 def _is_plain_name(phrase: Phrase) -> bool:
@@ -259,3 +260,16 @@ def names_after(text: str, position: int, known: Container[str] = ()) -> tuple[l
             break
         position = phrase.end + joint.end()
     return names[:closed], end
+
+
+def names_before(text: str, position: int, count: int, known: Container[str] = ()) -> list[Span]:
+    """The last `count` names of a list that ends at `position`, or none if there are fewer."""
+    names: list[Span] = []
+    while name := name_in(phrase := phrase_before(text, position), text, known):
+        assert phrase
+        names.insert(0, name)
+        joint = re.search(r"(?:,? and|,) $", text[max(0, phrase.start - 6) : phrase.start])
+        if len(names) == count or not joint:
+            break
+        position = phrase.start - len(joint[0])
+    return names if len(names) == count else []

@@ -42,7 +42,8 @@ def stems(text: str) -> list[str]:
 
 PREPOSITIONS = word_set(
     """of for in at on by from with without to into under over after before during between within among per vs
-    versus against via through across around near above below upon along using towards toward throughout"""
+    versus against via through across around near above below upon along using towards toward throughout
+    unlike despite besides except beyond"""
 )
 
 # Beside a field's word these leave the quantity what it is.
@@ -50,7 +51,7 @@ NEUTRAL = word_set(
     """the a an its their mean average avg median value measured observed derived estimated determined obtained
     experimental exp adopted final overall relative rel best fit fitted sd se sem std corresponding respective
     high low higher lower highest lowest large small good excellent remarkable superior impressive outstanding
-    promising encouraging very much significantly similar same improved enhanced precise approximate"""
+    promising encouraging very much significantly similar same improved enhanced precise approximate cgs"""
 )
 
 # Beside a field's word these make it another quantity.
@@ -71,7 +72,7 @@ QUANTITIES = word_set(
     coefficient constant number count dose dosage concentration conc content amount level fraction percentage
     percent proportion abundance composition moisture humidity ph flux luminosity magnitude redshift wavelength
     angle slope intercept cycle limit point intensity absorbance scavenging repellency toxicity porosity axis
-    formula cost year range sensitivity specificity prevalence incidence reliability confidence"""
+    mic mbc mfc ic50 lc50 ec50 cytotoxicity formula cost year range sensitivity specificity prevalence incidence reliability confidence"""
 )
 
 # Headings of columns that index, identify or test the rows.

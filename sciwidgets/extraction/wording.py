@@ -19,6 +19,8 @@ _STAR = "*⋆★∗"
 _SYMBOL_BESIDE = re.compile(r"\s*(?:\([^\s()]{1,10}\)|,?\s(?:[^\W\d](?:_\S+)?|[^\W\d]{2}_\S+)$)")
 _LEADING_SYMBOL = re.compile(r"[^\W\d](?:_\S+)?[,:]?\s*\(?$")
 _RATIO = re.compile(r"\s?/\s?\S|\^\{?-?[2-9]|-to-")
+_MAX_HEADING = 300
+_COLLECTIVE = re.compile(r"(?:essential )?(?:samples|oils|groups|treatments|compounds|components)", re.IGNORECASE)
 _CHANGE = ("Δ", "∆", "△", "δ", "/", "-to-")
 _ABBREVIATION = re.compile(r"\s\((?P<short>[^\W\d][\w{}*⋆]{0,7})[),;]|,?\s(?P<symbol>[^\W\d]_[\w{}*⋆]+)")
 
@@ -47,6 +49,7 @@ class Wording:
         self.pattern = re.compile(
             rf"(?<![^\W_])(?<!_)(?:{'|'.join(map(_pattern, words))})(?![\w{_STAR}]\w|\w)"
         )
+        self._starts = {_start(word) for word in words}
         self.is_logarithm = any(re.match(r"log(?![a-z]{2})", word, re.IGNORECASE) for word in field.words)
         in_per_cent = bool(field.unit) and compatible(self.unit, "%")
         # A share of a whole goes by many words, and often by "%" alone.
@@ -55,6 +58,11 @@ class Wording:
         self._neutral = NEUTRAL | self._given_neutral | self.stems
         if self.is_share:
             self._neutral |= SHARES | {"peak", "total", "chemical", "gc", "fid", "ms", "ra"}
+
+    def is_in(self, text: str) -> bool:
+        """`pattern.search`, but quick to say no."""
+        lowered = text.lower()
+        return any(start in lowered for start in self._starts) and bool(self.pattern.search(text))
 
     def with_abbreviations(self, text: str) -> Wording:
         """This wording plus what a text defines: "yield strength (YS)", "orbital period P_orb"."""
@@ -77,17 +85,20 @@ class Wording:
 
     def match(self, heading: str) -> Match | None:
         """None when the heading does not name this field, or names something derived from it."""
-        found = self.pattern.search(heading)
-        if not found:
+        matches = [self._match_at(heading, found) for found in self.pattern.finditer(heading[:_MAX_HEADING])]
+        if not matches or not matches[0]:
             return None
+        return min(filter(None, matches), key=lambda match: match.distance)
+
+    def _match_at(self, heading: str, found: re.Match[str]) -> Match | None:
         before, after = heading[: found.start()], heading[found.end() :]
         if before.rstrip().endswith(_CHANGE) or (not self.field.is_text and _RATIO.match(after)):
-            return None
-        if len(found[0]) < 3 and self.significant(before) and not before.rstrip().endswith(("(", ",")):
             return None
         if is_symbol(found[0]) and before.rstrip().endswith(("(", ",")):
             # "Effective radius (R_e)": the words only spell the symbol out.
             before = " ".join(DERIVED.intersection(stems(before)))
+        elif len(found[0]) < 3 and self.significant(before):
+            return None
         if _LEADING_SYMBOL.match(before):
             before = ""
         if (beside := _SYMBOL_BESIDE.match(after)) and _is_notation(beside[0], found[0]):
@@ -107,7 +118,7 @@ class Wording:
 
     def narrows(self, text: str) -> bool:
         """Whether another level of a heading says anything beyond the field itself."""
-        return bool(self.significant(self.pattern.sub("", text)))
+        return bool(self.significant(self.pattern.sub("", text))) and not _COLLECTIVE.fullmatch(text)
 
     def may_narrow(self, text: str) -> bool:
         """False for a level such as "Change" or "Error", which makes its columns another quantity."""
@@ -168,6 +179,14 @@ def _is_notation(beside: str, word: str) -> bool:
         return False
     short = len(symbol) == 1 or (symbol.isupper() and symbol.isalpha())
     return "_" in symbol or not symbol[0].isascii() or (short and word[0].upper() in symbol.upper())
+
+
+def _start(word: str) -> str:
+    """Letters that every form of a word holds."""
+    letters = re.findall(r"[^\W\d_]+", word.lower())
+    if is_symbol(word) or not letters or len(letters[0]) < 5:
+        return word[0].lower()
+    return letters[0][:3]
 
 
 def _pattern(word: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from sciwidgets.extraction.fields import Field
 from sciwidgets.extraction.findings import Finding, Name
 from sciwidgets.extraction.phrases import name_key
-from sciwidgets.extraction.tables.objects import DITTO, object_rows
+from sciwidgets.extraction.tables.objects import DITTO
 from sciwidgets.extraction.tables.reader import PanelReader
 from sciwidgets.extraction.tables.titles import is_condition
 from sciwidgets.extraction.tables.value_columns import ValueColumn
@@ -17,6 +17,7 @@ from sciwidgets.extraction.vocabulary import BOOKKEEPING, DERIVED, PREPOSITIONS,
 from sciwidgets.extraction.wording import tidy
 
 _MAX_SETTINGS = 4
+_NO_SETTINGS = BOOKKEEPING | DERIVED - {"method"} | {"unit"}
 
 
 def read_rows(
@@ -27,21 +28,17 @@ def read_rows(
     rows: Sequence[int] | None = None,
 ) -> None:
     """Objects in rows, named in the column `names`."""
-    grid = reader.grid
-    holders = object_rows(grid, names, reader.wordings)
-    found = {
-        holder: reader.cell_name(holder, names) for holder in set(holders.values()) if holder is not None
-    }
+    holders = reader.object_rows(names)
+    holders = holders if rows is None else {row: holders[row] for row in rows if row in holders}
+    found = {holder: reader.cell_name(holder, names) for holder in set(holders.values()) if holder is not None}
     keys = {holder: name_key(name.text) for holder, name in found.items()}
     times = Counter(keys[holder] for holder in holders.values() if holder is not None)
     used = {names, *(column.series.column for column in columns), *(at for _, at in texts)}
     settings = _Settings(reader, used, min((column.series.column for column in columns), default=names))
-    for row in grid.rows if rows is None else rows:
-        if row in holders:
-            holder = holders[row]
-            repeated = holder is not None and keys[holder] and times[keys[holder]] > 1
-            name = None if holder is None else found[holder]
-            _read_row(reader, row, name, columns, texts, settings.of(row) if repeated else "")
+    for row, holder in holders.items():
+        repeated = holder is not None and keys[holder] and times[keys[holder]] > 1
+        name = None if holder is None else found[holder]
+        _read_row(reader, row, name, columns, texts, settings.of(row) if repeated else "")
 
 
 def read_unnamed_rows(
@@ -59,7 +56,7 @@ def read_unnamed_rows(
     # One heading that adds a word ("Core radius") names no object; several that differ do.
     if len({name.text for _, name in headed}) > 1 or (headed and not has_subject):
         for row in (
-            object_rows(grid, grid.columns[0], reader.wordings) if min(used) > grid.columns[0] else grid.rows
+            reader.object_rows(grid.columns[0]) if min(used) > grid.columns[0] else grid.rows
         ):
             for column, name in headed:
                 if found := _add(reader, column, row, name, (row, name.place.start)):
@@ -137,9 +134,7 @@ class _Settings:
             for column in grid.columns
             if column not in used
             and (column < first_value or column in grid.textual or self._is_condition(column))
-            and not (BOOKKEEPING | DERIVED - {"method"} | {"unit"}).intersection(
-                stems(grid.titles[column].name)[:1]
-            )
+            and (self._is_condition(column) or not _NO_SETTINGS.intersection(stems(grid.titles[column].name)[:1]))
         ][:_MAX_SETTINGS]
 
     def _is_condition(self, column: int) -> bool:

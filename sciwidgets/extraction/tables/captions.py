@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from sciwidgets.extraction.tables.titles import NO_UNIT, unit_cell
+from sciwidgets.extraction.tables.titles import NO_UNIT, PER_CENT, unit_cell
 from sciwidgets.extraction.vocabulary import DERIVED, PREPOSITIONS, QUANTITIES, SHARES, stems
 from sciwidgets.extraction.wording import Wording
 from sciwidgets.papers.model import Table
@@ -15,6 +15,7 @@ _BRACKETED = re.compile(r"[(\[]((?:[^()\[\]]|\([^()]{1,20}\)){1,80})[)\]]")
 _SPELLED = re.compile(r"\b(?:in|as) (?:units of )?(?=((?:\S+ ){0,3}\S+))")
 _PER_CENT = re.compile(r"(?<![\d.])(?<!\d )%|\bper ?cent(?:ages?)?\b", re.IGNORECASE)
 _OF_VALUES = re.compile(r"\b(?:values?|data|results?|expressed|given|units?|are in|is in)\b", re.IGNORECASE)
+_MEASURED = (QUANTITIES | SHARES | {"effect"}) - {"yield", "time", "index", "number", "mass"}
 _MAX_LENGTH = 1000
 
 
@@ -38,7 +39,7 @@ def _stated_units(text: str) -> list[tuple[int, Heading]]:
         )
     stated = [(offset, unit) for offset, unit in units if unit.unit]
     if not any(compatible(unit.unit or "", "%") for _, unit in stated):
-        stated += [(found.start(), Heading("", "%", 1.0, False)) for found in _PER_CENT.finditer(text)]
+        stated += [(found.start(), PER_CENT) for found in _PER_CENT.finditer(text)]
     return sorted(stated, key=lambda pair: pair[0])
 
 
@@ -95,12 +96,16 @@ def names_field(caption: str, wording: Wording) -> bool:
     return False
 
 
+def names_other_than_shares(caption: str) -> bool:
+    return not _names_shares(caption[:_MAX_LENGTH]) and bool(_MEASURED.intersection(stems(caption)))
+
+
 def _names_shares(caption: str) -> bool:
     """The first thing measured decides: "Percentage of inhibition" and "Activity of the components" are none."""
     words = [word for word in stems(caption) if word not in PREPOSITIONS]
     parts = {"constituent", "component", "compound", "volatile", "profile"}
     measured = [
-        at for at, word in enumerate(words) if word in QUANTITIES | SHARES | parts and word != "yield"
+        at for at, word in enumerate(words) if word in _MEASURED or word in parts
     ]
     if not measured or words[measured[0]] not in SHARES | parts:
         return any(word == "composition" for word in words)

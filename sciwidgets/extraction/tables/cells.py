@@ -10,7 +10,7 @@ from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.series import Series
 from sciwidgets.extraction.tables.titles import NO_UNIT, overlaid, read_title, unit_cell
 from sciwidgets.extraction.wording import tidy
-from sciwidgets.quantities import Heading, Measurement, parse_column
+from sciwidgets.quantities import Heading, Measurement, compatible, convert, parse_column
 
 _ASYMMETRIC = re.compile(r"(?=.*\+ ?(?P<plus>[\d.]*\d))(?=.*[−–-] ?(?P<minus>[\d.]*\d))[^eE×]*$")
 _REMARK = re.compile(
@@ -73,7 +73,7 @@ class Cells:
             if applied.log and part:
                 applied = Heading("", applied.unit, 1.0, True)
             other = self._parse(row, series.beside[role], applied, part)
-            return other if other and other.unit in (read.unit, None) else None
+            return other and _in_unit(other, read.unit)
 
         plus, minus = (beside(side, side) or beside("error", side) for side in ("plus", "minus"))
         if plus and minus and plus.value is not None and minus.value is not None:
@@ -93,6 +93,15 @@ class Cells:
             if series.beside.get("low") == series.column
             else read
         )
+
+
+def _in_unit(measurement: Measurement, unit: str | None) -> Measurement | None:
+    """An error in the unit of its value. Units that start from different zeros are left alone."""
+    if measurement.unit in (unit, None):
+        return measurement
+    if not unit or not compatible(measurement.unit, unit) or convert(Measurement(value=0, unit=measurement.unit), unit).value:
+        return None
+    return convert(measurement, unit)
 
 
 def _before_remark(cell: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -15,6 +15,7 @@ from sciwidgets.quantities import is_blank
 _NUMBER = re.compile(
     r"(?:[<>≤≥≲≳~∼≈±+−–(\[^{_ -]|ca\.|up to){0,5}\.?\d(?![\d,.'’() ]{0,12}[-‐] ?\(?[^\W\d]{3})(?![A-Z]{3}|[A-Za-z]{1,2}[-,])"
 )
+_LEADING = re.compile(r"\d+(?:[.,]\d+)?")
 _MAX_LIFTED = 3
 
 
@@ -53,6 +54,11 @@ class Grid:
 
     def group_text(self, row: int) -> str:
         return self.cell(row, self.filled(row)[0])
+
+    def numbers(self, column: int, rows: Iterable[int] | None = None) -> list[float]:
+        """A rough look at a column: the number that each cell starts with."""
+        found = (_LEADING.match(self.cell(row, column)) for row in (self.rows if rows is None else rows))
+        return [float(number[0].replace(",", ".")) for number in found if number]
 
     @cached_property
     def numeric(self) -> list[int]:

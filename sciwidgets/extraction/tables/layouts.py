@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from sciwidgets.extraction.fields import Field
 from sciwidgets.extraction.tables.by_columns import lists_parameters, parameter_rows, read_columns
 from sciwidgets.extraction.tables.by_rows import read_rows, read_unnamed_rows
+from sciwidgets.extraction.tables.captions import names_field
 from sciwidgets.extraction.tables.grid import Grid
-from sciwidgets.extraction.tables.objects import name_column, object_rows
+from sciwidgets.extraction.tables.objects import name_column
 from sciwidgets.extraction.tables.reader import PanelReader
 from sciwidgets.extraction.tables.series import Series, find_series, lone_series
-from sciwidgets.extraction.tables.titles import fit_title, overlaid, read_title, unit_cell
-from sciwidgets.extraction.tables.value_columns import (
-    ValueColumn,
-    adds_up_to_whole,
-    headed_columns,
-    per_cent_columns,
-    sample_columns,
-)
+from sciwidgets.extraction.tables.shares import settle_per_cent, share_columns
+from sciwidgets.extraction.tables.titles import fit_title, overlaid, read_title
+from sciwidgets.extraction.tables.value_columns import ValueColumn, headed_columns, sample_columns
 from sciwidgets.extraction.vocabulary import kinds, kinds_differ, stems
 from sciwidgets.extraction.wording import Wording, Wordings
+
+Texts = list[tuple[Field, int]]
 
 
 def read_panel(reader: PanelReader) -> None:
@@ -28,42 +27,22 @@ def read_panel(reader: PanelReader) -> None:
     grid, wordings = reader.grid, reader.wordings
     series = _series(grid, wordings)
     columns = headed_columns(grid, series, wordings.quantities)
-    texts = _text_columns(grid, wordings, {column.series.column for column in columns})
-    taken = {*(column.series.column for column in columns), *(at for _, at in texts)}
-    taken |= {at for one in series for at in one.beside.values()}
-    names, is_headed = name_column(grid, wordings, taken)
-    free = [
-        one for one in series if one.column not in taken - {one.beside.get("low")} and one.column != names
-    ]
-    missing = [wording for wording in wordings.quantities if all(c.wording is not wording for c in columns)]
-
-    is_listing = lists_parameters(grid)
-    if not columns and (rows := parameter_rows(grid, [*missing, *wordings.texts])):
-        is_long = (
-            is_headed
-            and names is not None
-            and not any(_labels(grid, names, one.row, one.wording) for one in rows)
-        )
-        if is_listing or is_long or not is_headed or len(rows) * 2 >= len(grid.rows):
-            if is_listing or is_long or not all(one.wording.is_share for one in rows) or len(grid.rows) < 8:
-                values = [one for one in series if one.column != grid.columns[0]]
-                read_columns(reader, values, rows, names if is_long else None)
-                return
-    if is_listing and not columns and not is_headed:
+    taken = {column.series.column for column in columns}
+    texts = _text_columns(grid, wordings, taken)
+    taken |= {at for _, at in texts}
+    names, is_headed = name_column(grid, wordings, taken.union(*(one.beside.values() for one in series)))
+    if not columns and _read_parameters(reader, series, names, is_headed):
         return
+    free = [one for one in series if one.column not in taken and one.column != names]
     for wording in wordings.quantities:
-        if wording.is_share or (wording in missing and not _read_groups(reader, free, wording, names)):
-            more = _unheaded_columns(reader, free, wording, columns, is_headed)
-            columns = sorted([*columns, *more], key=lambda column: column.series.column)
-            free = [one for one in free if all(one is not column.series for column in more)]
+        more = _unheaded_columns(reader, free, wording, columns, names)
+        columns = sorted([*columns, *more], key=lambda column: column.series.column)
+        used = {column.series.column for column in more}
+        free = [one for one in free if one.column not in used]
     if columns or (texts and is_headed):
         _read(reader, names, is_headed, columns, texts)
     elif is_headed and names is not None and len(wordings.fields) == 1:
-        _read(reader, names, is_headed, [], [(wordings.fields[0], names)])
-
-
-def _labels(grid: Grid, column: int, row: int, wording: Wording) -> bool:
-    return bool(wording.pattern.search(grid.cell(row, column)))
+        read_rows(reader, names, [], [(wordings.fields[0], names)])
 
 
 def _series(grid: Grid, wordings: Wordings) -> list[Series]:
@@ -74,132 +53,112 @@ def _series(grid: Grid, wordings: Wordings) -> list[Series]:
         for wording in wordings.quantities
         if title.names and wording.pattern.fullmatch(title.names[-1])
     }
-    worded = [
-        lone_series(grid, column) for column in grid.textual if column in claimed and column > grid.columns[0]
-    ]
+    worded = [lone_series(grid, column) for column in grid.textual if column in claimed and column > grid.columns[0]]
     return sorted([*find_series(grid, claimed), *worded], key=lambda series: series.column)
 
 
-def _text_columns(grid: Grid, wordings: Wordings, taken: set[int]) -> list[tuple[Field, int]]:
+def _text_columns(grid: Grid, wordings: Wordings, taken: set[int]) -> Texts:
     texts = []
     for wording in wordings.texts:
-        matches = [
-            (wording.match(title.name), column)
-            for column, title in grid.titles.items()
-            if column not in taken
-        ]
-        near = [
-            (match.distance, column)
-            for match, column in matches
-            if match and match.distance <= 2 * (column in grid.textual)
-        ]
+        matches = [(wording.match(title.name), at) for at, title in grid.titles.items() if at not in taken]
+        near = [(match.distance, at) for match, at in matches if match and len(match.qualifier) <= (at in grid.textual)]
         if near:
             texts.append((wording.field, min(near)[1]))
     return texts
 
 
+def _read_parameters(reader: PanelReader, series: Sequence[Series], names: int | None, is_headed: bool) -> bool:
+    """Read the panel as one with a quantity a row, and say whether it is one."""
+    grid, wordings = reader.grid, reader.wordings
+    rows = parameter_rows(grid, [*wordings.quantities, *wordings.texts])
+    is_listing = lists_parameters(grid)
+    if not rows:
+        return is_listing and not is_headed
+    has_names = is_headed and names is not None
+    if names is not None and any(one.wording.pattern.search(grid.cell(one.row, names)) for one in rows):
+        has_names = False
+    # Among a mixture's parts, one row for the "oil content" does not make a table of parameters.
+    is_stray = 2 * len(rows) < len(grid.rows) and (is_headed or all(one.wording.is_share for one in rows))
+    if is_stray and not is_listing and not has_names:
+        return False
+    values = [one for one in series if one.column != grid.columns[0]]
+    read_columns(reader, values, rows, names if has_names else None)
+    return True
+
+
 def _unheaded_columns(
-    reader: PanelReader,
-    free: Sequence[Series],
-    wording: Wording,
-    columns: Sequence[ValueColumn],
-    is_headed: bool,
+    reader: PanelReader, free: Sequence[Series], wording: Wording, columns: Sequence[ValueColumn], names: int | None
 ) -> list[ValueColumn]:
-    if not wording.is_share:
-        # Beside columns headed by other quantities, the rest are not samples.
-        return [] if columns else sample_columns(reader.grid, free, wording)
     own = [column for column in columns if column.wording is wording]
-    if any(not column.variant for column in own):
+    if not own and names is not None and _read_groups(reader, free, wording, names):
         return []
-    plain = per_cent_columns(free, wording)
-    sampled = sample_columns(
-        reader.grid, free, wording, announced=is_headed and _totals_whole(reader.grid, free)
-    )
-    if own:
-        # A spanning heading that reached only some of its columns.
-        return [column for column in sampled if column.scaling.unit or len(column.series.title.levels) == 1]
-    return (
-        plain if plain and (len(plain) >= len(sampled) or any(not one.variant for one in plain)) else sampled
-    )
+    if wording.is_share:
+        return share_columns(reader, free, wording, own, names)
+    # Beside columns headed by other quantities, the rest are not samples.
+    if columns or not names_field(reader.table.caption, wording):
+        return []
+    found = sample_columns(reader.grid, free, wording)
+    return [column for column in found if column.scaling.unit] or found
 
 
-def _totals_whole(grid: Grid, series: Sequence[Series]) -> bool:
-    totals = [row for row in grid.rows if "total" in stems(grid.cell(row, grid.filled(row)[0]))[:1]]
-    return any(adds_up_to_whole(grid, [row], one.column, at_least=1) for row in totals for one in series)
-
-
-def _read_groups(reader: PanelReader, free: Sequence[Series], wording: Wording, names: int | None) -> bool:
+def _read_groups(reader: PanelReader, free: Sequence[Series], wording: Wording, names: int) -> bool:
     """Group rows such as "Glucose (mg/dl)" say what the rows under them hold."""
     grid = reader.grid
-    members: dict[int, list[int]] = {}
+    members: dict[str, list[int]] = defaultdict(list)
     for row in grid.rows:
         for group in grid.groups[row][-1:]:
-            members.setdefault(group, []).append(row)
-    found = False
-    for group, rows in members.items() if names is not None else ():
-        text = grid.group_text(group)
-        if wording.pattern.search(text) and (fit := fit_title(wording, read_title((text,)))):
-            columns = sample_columns(grid, free, wording, announced=True)
-            for column in columns:
-                column.scaling = overlaid(column.scaling, fit.level.scaling)
-                column.variant = "; ".join(filter(None, (fit.variant, column.variant)))
-                column.qualified = bool(fit.match.qualifier)
-            assert names is not None
-            read_rows(reader, names, columns, [], rows)
-            found = True
-    return found
+            members[grid.group_text(group)].append(row)
+    fits = {text: fit for text in members if (fit := fit_title(wording, read_title((text,))))}
+    samples = sample_columns(grid, free, wording) if fits else []
+    for text, fit in fits.items():
+        columns = [
+            ValueColumn(
+                wording,
+                sample.series,
+                overlaid(sample.scaling, fit.level.scaling),
+                "; ".join(filter(None, (fit.variant, sample.variant))),
+                bool(fit.match.qualifier),
+                sample.fallback,
+            )
+            for sample in samples
+        ]
+        read_rows(reader, names, columns, [], members[text])
+    return bool(fits)
 
 
-def _read(
-    reader: PanelReader,
-    names: int | None,
-    is_headed: bool,
-    columns: list[ValueColumn],
-    texts: list[tuple[Field, int]],
-) -> None:
-    grid = reader.grid
+def _read(reader: PanelReader, names: int | None, is_headed: bool, columns: list[ValueColumn], texts: Texts) -> None:
+    label = reader.wordings.label
     if names is None:
         read_unnamed_rows(reader, columns, texts, has_subject=True)
-    elif not is_headed and _lists_other_things(reader, names, columns):
-        if _objects_are_in_headings(reader, names, columns):
-            read_unnamed_rows(reader, columns, texts, has_subject=False)
-        else:
-            label = reader.wordings.fields and reader.wordings.label
-            assert isinstance(label, Wording)
-            heading, where = grid.titles[names].name, grid.table.label or "A table"
-            reason = f"{where} lists {heading!r}, not {label.field.name}. If they are the same, write {label.field.name}|{heading}."
-            reader.findings.reject("other-objects", reason, label.field, heading)
-    else:
-        rows = list(object_rows(grid, names, reader.wordings))
-        for column in columns:
-            unstated = column.wording.is_share and not column.scaling.unit and not column.fallback.unit
-            if unstated and adds_up_to_whole(grid, rows, column.series.column):
-                for other in columns:
-                    other.fallback = unit_cell("%") if other.wording is column.wording else other.fallback
+    elif is_headed or not label or not _lists_other_things(reader, label, names, columns):
+        settle_per_cent(reader, columns, names)
         read_rows(reader, names, columns, texts)
+    elif _objects_are_in_headings(reader, label, names, columns):
+        read_unnamed_rows(reader, columns, texts, has_subject=False)
+    else:
+        heading, field = reader.grid.titles[names].name, label.field.name
+        reason = (
+            f"{reader.table.label or 'A table'} lists {heading!r}, not {field}. "
+            f"If they are the same, write {field}|{heading}."
+        )
+        reader.findings.reject("other-objects", reason, field, heading)
 
 
-def _lists_other_things(reader: PanelReader, names: int, columns: Sequence[ValueColumn]) -> bool:
-    """A table of microbes is no table of compounds. A "Sample" may be anything, but is no part of a mixture."""
+def _lists_other_things(reader: PanelReader, label: Wording, names: int, columns: Sequence[ValueColumn]) -> bool:
+    """A table of microbes is no table of compounds. A "Sample" may be anything but a part of a mixture."""
     listed = kinds(stems(reader.grid.titles[names].name))
-    if _spanned_by_label(reader, columns):
+    if _spans(label, columns):
         return True
     if listed == {"preparation"} and not any(column.wording.is_share for column in columns):
         return False
     return kinds_differ(reader.wordings.kinds, listed)
 
 
-def _spanned_by_label(reader: PanelReader, columns: Sequence[ValueColumn]) -> bool:
-    label = reader.wordings.label
-    uppers = [name for column in columns for name in column.series.title.names[:-1]]
-    return bool(label and any(label.pattern.fullmatch(name) for name in uppers))
+def _spans(label: Wording, columns: Sequence[ValueColumn]) -> bool:
+    return any(label.pattern.fullmatch(name) for column in columns for name in column.series.title.names[:-1])
 
 
-def _objects_are_in_headings(reader: PanelReader, names: int, columns: Sequence[ValueColumn]) -> bool:
-    label = reader.wordings.label
-    assert label
-    if "class" in kinds(stems(reader.grid.titles[names].name)) or not all(
-        column.variant for column in columns
-    ):
+def _objects_are_in_headings(reader: PanelReader, label: Wording, names: int, columns: Sequence[ValueColumn]) -> bool:
+    if "class" in kinds(stems(reader.grid.titles[names].name)) or not all(column.variant for column in columns):
         return False
-    return _spanned_by_label(reader, columns) or bool(label.pattern.search(reader.table.caption))
+    return _spans(label, columns) or bool(label.pattern.search(reader.table.caption))

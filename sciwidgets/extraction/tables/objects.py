@@ -8,7 +8,6 @@ from collections.abc import Container
 from sciwidgets.extraction.citations import CITATION
 from sciwidgets.extraction.phrases import GENERIC
 from sciwidgets.extraction.tables.grid import Grid, is_number, is_words
-from sciwidgets.extraction.tables.titles import read_title
 from sciwidgets.extraction.vocabulary import KIND_OF, NAMING, QUANTITIES, stems, word_set
 from sciwidgets.extraction.wording import Wordings
 
@@ -29,7 +28,7 @@ _FAMILY = re.compile(
     re.IGNORECASE,
 )
 _NOT_NAMES = word_set(
-    """ref reference source citation author unit note comment remark description method identification formula
+    """ref reference source citation author unit note comment remark description method formula
     class type date cas"""
 )
 _CONTINUED = 0.5
@@ -83,10 +82,13 @@ def _rank(grid: Grid, column: int, wordings: Wordings) -> int | None:
             and not words & NAMING
         ):
             return None
-        return 2 if words & (NAMING | KIND_OF.keys()) and is_first else 4
+        return 2 if words & (NAMING | KIND_OF.keys()) and is_first else 5
     if column not in grid.textual or (
         words & _NOT_NAMES and not (is_first and words & {"source", "formula", "type", "class"})
     ):
+        return None
+    is_last = bool(grid.numeric) and column > grid.numeric[-1]
+    if is_last and not words & (NAMING | GENERIC) and len({grid.cell(row, column) for row in grid.rows}) < 3:
         return None
     if wordings.kinds and wordings.kinds & {KIND_OF.get(word) for word in words}:
         return 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from msgspec import structs
 
@@ -13,7 +13,7 @@ from sciwidgets.extraction.places import cell_place, head_place, row_evidence
 from sciwidgets.extraction.subjects import table_subject
 from sciwidgets.extraction.tables.cells import Cells
 from sciwidgets.extraction.tables.grid import Grid, is_number
-from sciwidgets.extraction.tables.objects import bare_name
+from sciwidgets.extraction.tables.objects import bare_name, object_rows
 from sciwidgets.extraction.tables.series import Series
 from sciwidgets.extraction.wording import Wording, Wordings
 from sciwidgets.papers.model import Paper
@@ -30,6 +30,7 @@ class PanelReader:
         self.wordings = wordings
         self.findings = findings
         self.cells = Cells(grid)
+        self.object_rows = cache(partial(object_rows, grid, wordings=wordings))
 
     @cached_property
     def subject(self) -> Name | None:
@@ -99,6 +100,6 @@ class PanelReader:
             reason = f"{where} does not say which {self.wordings.label.field.name} this belongs to."
             self.findings.reject("no-object", reason, claim.field, claim.text)
             return None
-        finding = Finding(claim=claim, name=name, line=(self.block, self.grid.columns[0], *line), note=note)
+        finding = Finding(claim=claim, name=name, line=(self.block, self.grid.rows[0], self.grid.columns[0], *line), note=note)
         self.findings.found.append(finding)
         return finding

@@ -63,6 +63,8 @@ def find_series(grid: Grid, claimed: Container[int] = ()) -> list[Series]:
             and not (owner and owner.is_estimate)
         ):
             role, owner, title = "", None, grid.titles[column]
+        if owner and role == "error" and _is_second_sample(grid, owner, column):
+            role, owner, title = "", None, grid.titles[column]
         if owner and role == "value" and owner.beside.get("low") == owner.column:
             owner.column, owner.is_estimate = column, True
         elif owner and role != "value":
@@ -112,6 +114,14 @@ def _belongs_to(series: Series, title: Title, role: str) -> bool:
     return (is_symbol and series.title.name[:1].lower() == title.name[0].lower()) or (
         title.names == series.title.names[:-1]
     )
+
+
+def _is_second_sample(grid: Grid, series: Series, column: int) -> bool:
+    """Beside a sample called "HD", a column "SD" of numbers as large is a sample too."""
+    labels = [grid.titles[at].names[-1:] for at in (series.column, column)]
+    if not all(label and re.fullmatch(r"[A-Z]{1,3}[DE]", label[0]) for label in labels):
+        return False
+    return 2 * sum(grid.numbers(column)) > sum(grid.numbers(series.column))
 
 
 def _is_second_estimate(grid: Grid, series: Series, column: int) -> bool:

@@ -11,6 +11,7 @@ from sciwidgets.extraction.wording import Match, Wording, tidy
 from sciwidgets.quantities import Heading, parse_heading
 
 NO_UNIT = Heading("", None, 1.0, False)
+PER_CENT = Heading("", "%", 1.0, False)
 
 _CONDITION = re.compile(r"[<>~≈+−-]?\d[\d.,]*(?:$| ?[^\W\d]{1,4}\b(?!-)| ?[%°]|[–-]\d)")
 _LOOSE_PER_CENT = re.compile(r"(?<![\d.])(?<!\d )%")
@@ -93,7 +94,7 @@ def overlaid(near: Heading, far: Heading) -> Heading:
 
 def _level(written: str, *, may_be_unit: bool) -> Level:
     if _PER_CENT_ONLY.fullmatch(written):
-        return Level(written, "", Heading("", "%", 1.0, False))
+        return Level(written, "", PER_CENT)
     # Of the lone capitals, only K is more often a unit than a sample's label.
     is_label = re.fullmatch(r"[A-JL-Z]\d?|[a-z]\d|[Mm]in\.?", written)
     if may_be_unit and not is_label and not re.match(r"\d(?!0\^)", written) and unit_cell(written) != NO_UNIT:
@@ -104,6 +105,8 @@ def _level(written: str, *, may_be_unit: bool) -> Level:
     name, unit = heading.name, heading.unit
     if unit is None and _LOOSE_PER_CENT.search(name):
         name, unit = tidy(_LOOSE_PER_CENT.sub(" ", name)), "%"
+    elif unit is None and re.search(r"\b[Pp]er ?cent(?:ages?)?\b", name):
+        unit = "%"
     return Level(written, name, Heading("", unit, heading.scale, heading.log))
 
 

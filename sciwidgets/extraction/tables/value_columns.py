@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from sciwidgets.extraction.tables.captions import names_field, stated_unit
+from sciwidgets.extraction.tables.captions import stated_unit
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.series import Series
 from sciwidgets.extraction.tables.titles import NO_UNIT, Fit, Title, fit_title, is_condition
@@ -57,50 +57,28 @@ def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Word
     return columns
 
 
-def sample_columns(
-    grid: Grid, series: Sequence[Series], wording: Wording, *, announced: bool = False
-) -> list[ValueColumn]:
-    """Columns headed only by samples or conditions, in a table known to hold the field."""
+def sample_columns(grid: Grid, series: Sequence[Series], wording: Wording) -> list[ValueColumn]:
+    """Columns headed only by samples or conditions, for a table known to hold the field."""
     fallback = stated_unit(grid.table, wording)
-    if not announced and not names_field(grid.table.caption, wording):
-        return []
     columns = []
     for one in series:
         scaling = NO_UNIT if one.title.unit_is_of_heading else one.title.scaling
         fits = compatible(scaling.unit, wording.unit) if scaling.unit else True
         if fits and _names_sample(one.title, wording) and not _is_index(grid, one, scaling):
-            columns.append(
-                ValueColumn(wording, one, scaling, _variant(one.title, wording), fallback=fallback)
-            )
-    if wording.is_share:
-        columns = [
-            column for column in columns if max(_numbers(grid, column.series.column), default=0) <= 100
-        ]
-    if any(column.scaling.unit for column in columns):
-        return [column for column in columns if column.scaling.unit or fallback.unit]
-    # With no unit to go by, a lone column of plain numbers could be anything.
-    return columns if wording.unit or len(columns) == len(series) else []
+            columns.append(ValueColumn(wording, one, scaling, variant_of(one.title, wording), fallback=fallback))
+    if wording.unit:
+        return columns
+    # With no unit to go by, one column of plain numbers among others could be anything.
+    return columns if len(columns) == len(series) else []
 
 
-def per_cent_columns(series: Sequence[Series], wording: Wording) -> list[ValueColumn]:
-    """For a share: columns in per cent whose headings say no more than "%", "Amount" or the like."""
-    columns = []
-    for one in series:
-        title, unit = one.title, one.title.scaling.unit
-        says_share = any(set(stems(name)) & SHARES or not wording.significant(name) for name in title.names)
-        if (says_share or not title.names or "%" in (level.written for level in title.levels)) and unit:
-            if compatible(unit, "%") and not title.unit_is_of_heading and _names_sample(title, wording):
-                columns.append(ValueColumn(wording, one, title.scaling, _variant(title, wording)))
-    return columns
 
 
-def adds_up_to_whole(grid: Grid, rows: Sequence[int], column: int, at_least: int = 5) -> bool:
-    """Shares with no stated unit show that they are per cent by adding up to about 100."""
-    numbers = _numbers(grid, column, rows)
-    return len(numbers) >= at_least and 80 <= sum(numbers) <= 101
 
 
-def _variant(title: Title, wording: Wording) -> str:
+
+
+def variant_of(title: Title, wording: Wording) -> str:
     names = [tidy(name) for name in title.names if wording.narrows(name)]
     if title.unit_is_of_heading:
         return f"{title.levels[0].written}: {title.levels[-1].written}"
@@ -132,12 +110,7 @@ def _names_sample(title: Title, wording: Wording) -> bool:
 
 def _is_index(grid: Grid, series: Series, scaling: Heading) -> bool:
     """Rows are often ordered by something that is not the value: a running number, a retention time."""
-    numbers = _numbers(grid, series.column)
+    numbers = grid.numbers(series.column)
     if scaling.unit or series.column == grid.numeric[-1] or len(numbers) < _ORDERED_ROWS:
         return False
     return all(earlier < later for earlier, later in pairwise(numbers))
-
-
-def _numbers(grid: Grid, column: int, rows: Sequence[int] | None = None) -> list[float]:
-    found = (re.match(r"\d+(?:[.,]\d+)?", grid.cell(row, column)) for row in rows or grid.rows)
-    return [float(number[0].replace(",", ".")) for number in found if number]

@@ -1,0 +1,204 @@
+"""Whose value it is: the object that a sentence names for a statement."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+
+from msgspec import Struct
+
+from sciwidgets.extraction.phrases import (
+    AUXILIARIES,
+    GENERIC,
+    HAVING,
+    Phrase,
+    Span,
+    is_designation,
+    name_in,
+    name_key,
+    names_after,
+    names_before,
+    phrase_after,
+    phrase_before,
+    without_asides,
+    words_of,
+)
+from sciwidgets.extraction.prose.statements import Statement
+from sciwidgets.extraction.vocabulary import singular
+
+_FOR = re.compile(
+    r"\s*(?:(?:at|after|under) (?:(?! for | and \D|;).){1,50}?)?,?\s*(?:respectively,? )?"
+    r"(?:(?:(?:is|are|was|were|(?:has|have|can) been?) )?(?:[a-z]+ed|found) (?:for|with|by|in|from|using)|for) "
+)
+_OPENER = re.compile(r"(?:^|[,;] (?:and |while |whereas )?)(?:[Ff]or|[Ii]n the case of) ")
+_CLAUSE = re.compile(r"[;:]|\b(?:that|while|whereas|but|although|because|since|when|where|as|then|whereby)\b(?! (?:of|an?) )")
+_INTRODUCTION = re.compile(r"\s*(?:(?:and|with|at|in|for|from|by|on|after|under|as|among|using|based|compared|due|owing|unlike|like|despite|besides|to|within|during|although|while|when|if|since)\b|\w+(?:ly|ing|ed)\b|\w+\s*$)", re.I)
+_DESCRIBED = re.compile(r" (?:with|using|containing|based on) ")
+_TREATED = re.compile(r"\s+[a-z]+ed (?:at|for|in|with|under|by) .{1,50}")
+_AUTHORS = re.compile(r"\s*(?:we|this (?:work|study)|(?:our|the) (?:\w+ )?(?:analysis|fit|model|data|results?|measurements?))\b", re.I)
+_REACH = 300
+
+
+class Owners(Struct):
+    """The names found or, with none, how the sentence refers to its object."""
+
+    names: list[Span] = []
+    # "it", a noun such as "galaxy", or "we" where the authors state a value of nothing named.
+    pronoun: str = ""
+    # "sintered at 1200 °C"
+    setting: str = ""
+
+
+def find_owners(text: str, statement: Statement, known: Container[str]) -> Owners:
+    if statement.kind == "listed":
+        return Owners(names_before(text, statement.start, len(statement.run.values), known))
+    following = _FOR.match(without_asides(text[statement.run.end : statement.run.end + _REACH]))
+    after = names_after(text, statement.run.end + following.end(), known)[0] if following else []
+    if statement.owner_at is not None:
+        owners = _named_at(text, statement.owner_at, statement.run.start, known)
+        if after and (not owners.names or len(owners.names) != len(statement.run.values) == len(after)):
+            return Owners(after, setting=" ".join(text[start:end] for start, end in owners.names))
+        return owners
+    if after or statement.kind == "echo":
+        return Owners(after)
+    if statement.modifier and (name := _modifier_name(text, statement.modifier, known)):
+        statement.qualifier = ""
+        return Owners([name])
+    return _named_before(text, statement, known)
+
+
+def _modifier_name(text: str, modifier: Span, known: Container[str]) -> Span | None:
+    """ "DF44's radius" and "the DF44 radius", but not "Young's modulus" or "the BET area"."""
+    name = name_in(phrase_before(text, modifier[1]), text, known)
+    written = text[slice(*name)] if name else ""
+    return name if re.search(r"\d", written) or _is_known(written, known) else None
+
+
+def _is_known(name: str, known: Container[str]) -> bool:
+    return bool(name) and name_key(name) in known
+
+
+def _named_at(text: str, position: int, limit: int, known: Container[str]) -> Owners:
+    """The object whose phrase starts at `position` and ends by `limit`."""
+    names, end = names_after(text[:limit], position, known)
+    if names:
+        treated = _TREATED.match(text, end, limit)
+        setting = re.split(r"\s(?:is|are|was|were|reach\w+)\b|,", treated[0])[0].strip() if treated else ""
+        return Owners(names, setting=setting)
+    phrase = phrase_after(text[:limit], position)
+    if not phrase:
+        return Owners(pronoun="it" if re.match(r"\s*[Ii]t\b", text[position:limit]) else "")
+    if described := _described(text, phrase, limit):
+        return Owners([described])
+    # "The largest galaxy, DF44, has…"
+    if re.match(", ", text[phrase.end : limit]) and singular(phrase.words[-1].text) in GENERIC:
+        names, end = names_after(text[:limit], phrase.end + 2, known)
+        if names and text.startswith(",", end):
+            return Owners(names)
+    is_bare = len(phrase.words) == 1 and phrase.determiner in ("the", "this", "our")
+    return Owners(pronoun=phrase.words[0].text.lower() if is_bare and not re.match(r" (?:of|in|with) ", text[phrase.end : limit]) else "")
+
+
+def _described(text: str, phrase: Phrase, limit: int) -> Span | None:
+    """An object known by its make: "the cell with a GDC electrolyte"."""
+    joint = _DESCRIBED.match(text, phrase.end, limit)
+    if not joint or singular(phrase.words[-1].text) not in ("cell", "sample", "device", "electrode", "composite", "battery"):
+        return None
+    part = phrase_after(text[:limit], joint.end())
+    if part and part.words[-1].text.endswith("%") and text.startswith(" of ", part.end):
+        part = phrase_after(text[:limit], part.end + len(" of "))
+    named = part and any(is_designation(word.text) and word.text[0].isalpha() and "%" not in word.text for word in part.words)
+    return (phrase.words[-1].start, part.end) if part and named else None
+
+
+def _named_before(text: str, statement: Statement, known: Container[str]) -> Owners:
+    start = statement.start
+    bracket = text.rfind("(", max(0, start - _REACH), start)
+    if bracket >= 0 and text.count(")", bracket, start) < text.count("(", bracket, start):
+        # "Kepler-9 b (R_p = 9 R_⊕, P = 19 d)", or "(Kepler-9 b; R_p = 9 R_⊕)"
+        inside, end = names_after(text[:start], bracket + 1, known)
+        return Owners(inside if inside and text[end] in ",;:" else names_before(text, bracket, 1, known))
+    window = max(0, start - _REACH)
+    words = words_of(text, window, start + 1)
+    lowered = [word.text.lower() for word in words]
+    if text[start:].lower().startswith("its ") or lowered[-2:-1] == ["its"] or lowered[-1:] == ["its"]:
+        return Owners(pronoun="it")
+    for at in reversed(range(len(words))):
+        word = lowered[at]
+        if word in ("with", "whose") or word in HAVING or (word in ("at", "is", "was", "measures") and at >= len(words) - 3):
+            owners = _holder(text, window, words[at].start, word, known)
+            if owners.names or owners.pronoun not in ("", "we") or word in HAVING:
+                return owners if owners.names else _opener(text, start, known) or owners
+            if word != "with" or not _is_manner(lowered, at):
+                break
+        if word in (";", "while", "whereas", "but", "than"):
+            break
+    if opener := _opener(text, start, known):
+        return opener
+    is_plain = "with" not in lowered and (not words[1:] or _AUTHORS.match(text, _subject_start(text, window, start)))
+    return Owners(pronoun="we" if is_plain or lowered[:-1] == ["the"] else "")
+
+
+def _is_manner(lowered: list[str], at: int) -> bool:
+    """ "X shows a good performance with a power density of…" is still about X."""
+    return bool(HAVING.intersection(lowered[:at])) and lowered[at - 1] in (",", "performance", "behavior", "behaviour", "properties")
+
+
+def _opener(text: str, end: int, known: Container[str]) -> Owners | None:
+    """ "For X, the radius is…"."""
+    openers = list(_OPENER.finditer(text, 0, end))
+    names = names_after(text[:end], openers[-1].end(), known)[0] if openers else []
+    return Owners(names) if names else None
+
+
+def _holder(text: str, window: int, verb: int, word: str, known: Container[str]) -> Owners:
+    """The subject of "has", or what stands before "with"."""
+    before = without_asides(text[window:verb])
+    lead = re.search(
+        rf"(?:\s+(?:{'|'.join(AUXILIARIES)}|\w+ly|to|(?:found|shown|known|seen|reported|measured|appears?|seems?)(?= to)"
+        rf"{'|lies?|located|situated|sits|orbits' if word == 'at' else ''}))*\s*$",
+        before[-80:],
+    )
+    assert lead
+    end = verb - len(lead[0])
+    relative = re.search(r",? (?:which|that)$", text[max(window, end - 8) : end])
+    if relative or word in ("with", "whose", "having") or (word == "at" and not lead[0].strip()):
+        position = end - len(relative[0]) if relative else end
+        if names := names_before(text, len(text[:position].rstrip(", ")), 1, known):
+            # In "X is a planet in Lyra with…" and "the planet around X with…", the last name is not the holder.
+            if not re.search(r"\b(?:in|around|near|orbiting|from|than|to|on|by|using) (?:the )?$", text[max(0, names[0][0] - 14) : names[0][0]]):
+                return Owners(names)
+        copula = re.search(r"\s(?:is|was) an? |, an? ", without_asides(text[window:position]))
+        if not copula:
+            is_continued = word == "with" and text[:verb].rstrip().endswith(",")
+            return _named_at(text, _subject_start(text, window, position), position, known) if is_continued else Owners()
+        end = window + copula.start()
+        if "," in copula[0]:
+            return Owners(names_before(text, end, 1, known))
+    start = _subject_start(text, window, end)
+    if _AUTHORS.match(text, start):
+        return Owners(pronoun="we")
+    return _named_at(text, start, end, known)
+
+
+def _subject_start(text: str, window: int, end: int) -> int:
+    """Where the clause that ends at `end` starts, after any introduction such as "At 25 °C,"."""
+    before = without_asides(text[window:end])
+    start = max((clause.end() for clause in _CLAUSE.finditer(before)), default=0)
+    # "A has a radius of 1 kpc and B has…" has two subjects; "A is faint and has…" has one.
+    for joint in re.finditer(r",? and (?=\s*\S)|, (?=\s*\S)", before):
+        piece = before[start : joint.start()]
+        if joint.start() < start:
+            continue
+        has_verb = (HAVING | {"is", "are", "was", "were"}).intersection(piece.split()) and "which" not in piece
+        if (has_verb and not before[joint.end() :].strip().endswith(" and")) or (
+            "," in joint[0] and _INTRODUCTION.match(piece) and not _starts_list(piece, before[joint.end() :])
+        ):
+            start = joint.end()
+    return window + start + len(before[start:]) - len(before[start:].lstrip())
+
+
+def _starts_list(piece: str, rest: str) -> bool:
+    """ "DF2, DF4 and DF44 have…" and "DF44, a faint galaxy, has…" start with a name, not an introduction."""
+    word = piece.strip()
+    return " " not in word and (is_designation(word) or bool(re.match(r"(?:an?|which) ", rest) and rest.rstrip().endswith(",")))
