@@ -13,12 +13,13 @@ from typing import Any
 
 from sciwidgets.errors import ConfigError, ExportError
 from sciwidgets.exporters.log import RecordLog, export_path, file_errors, read_log
-from sciwidgets.exporters.values import plain_entities, to_json
+from sciwidgets.exporters.values import entity_dicts, to_json
 from sciwidgets.files import replacing
 from sciwidgets.records import Record
 
 # Apostrophes of the text's own are escaped too, so that reloading removes only ours.
 _FORMULA = re.compile(r"(?![+-](?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?\Z)'*[=+\-@\t\r]", re.ASCII)
+_STARTS = frozenset("'=+-@\t\r")
 _LARGEST_CELL = 2**31 - 1
 _ADVICE = "Move it away, or export to another file."
 
@@ -50,15 +51,14 @@ class AsyncCsvExporter:
     async def write(self, record: Record, entities: Sequence[Any]) -> None:
         if not self._is_open:
             await self.open()
-        line = {"record_id": record.record_id, "entities": plain_entities(entities)}
-        async with self._journal.locked():
-            self._journal.append(line)
+        await self._journal.append({"record_id": record.record_id, "entities": entity_dicts(entities)})
 
     async def flush(self) -> None:
-        await asyncio.to_thread(self._journal.sync)
+        await self._journal.flush()
 
     async def aclose(self) -> None:
         if self._is_open:
+            await self.flush()
             async with self._journal.locked():
                 await asyncio.to_thread(self._render)
             self._is_open = False
@@ -131,7 +131,7 @@ class AsyncCsvExporter:
     def _escaped(self, row: list[str]) -> list[str]:
         if not self.escape_formulas:
             return row
-        return [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row]
+        return [f"'{cell}" if cell[:1] in _STARTS and _FORMULA.match(cell) else cell for cell in row]
 
     def _unescaped(self, row: list[str]) -> list[str]:
         if not self.escape_formulas:
@@ -140,4 +140,4 @@ class AsyncCsvExporter:
 
 
 def _cell(value: Any) -> str:
-    return "" if value is None else to_json(value) if isinstance(value, dict | list) else str(value)
+    return "" if value is None else to_json(value) if isinstance(value, (dict, list)) else str(value)

@@ -10,7 +10,7 @@ from typing import Any
 
 from sciwidgets.errors import ExportError
 from sciwidgets.exporters.log import RecordLog, export_path, is_utf8, read_log
-from sciwidgets.exporters.values import plain_entities
+from sciwidgets.exporters.values import entity_dicts
 from sciwidgets.records import Record
 
 
@@ -34,14 +34,13 @@ class AsyncJsonlExporter:
             "record_id": record.record_id,
             "title": record.title,
             "source_url": record.source_url,
-            "entities": plain_entities(entities),
+            "entities": entity_dicts(entities),
         }
-        async with self._log.locked():
-            self._log.append(line)
+        await self._log.append(line)
 
     async def flush(self) -> None:
         if self._is_open:
-            await asyncio.to_thread(self._log.sync)
+            await self._log.flush()
 
     async def aclose(self) -> None:
         await self.flush()

@@ -9,6 +9,7 @@ import json
 import logging
 import mmap
 import os
+import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
@@ -22,25 +23,27 @@ from sciwidgets.exporters.values import to_json
 logger = logging.getLogger(__name__)
 
 _LOCK_WAIT_SECONDS = 120
+_BURST_LINES, _BURST_SECONDS = 32, 0.25
 _ADVICE = "Repair it, or export to another file."
 
 
 class RecordLog:
-    """Appends to `path`. Hold `locked()` around each use; `guarded` is the file that the user named."""
+    """Appends to `path`. Hold `locked()` to read or remove it. `guarded` is the file that the user named."""
 
     def __init__(self, path: Path, guarded: Path) -> None:
         self.path = path
         self._guarded = guarded
         self._lock = FileLock(guarded.with_name(f".{guarded.name}.lock"), thread_local=False)
+        self._unwritten: list[str] = []
+        self._burst_start, self._burst_lines = 0.0, 0
 
     @asynccontextmanager
     async def locked(self) -> AsyncIterator[None]:
         """Keep other writers out, without blocking the event loop while one of them is in."""
         with file_errors("write", self._guarded):
-            clock = asyncio.get_running_loop().time
-            deadline = clock() + _LOCK_WAIT_SECONDS
+            deadline = time.monotonic() + _LOCK_WAIT_SECONDS
             while not self._try_lock():
-                if clock() > deadline:
+                if time.monotonic() > deadline:
                     raise ExportError(
                         f"Another run has kept {self._guarded} locked. Stop it, or use another file."
                     )
@@ -50,14 +53,31 @@ class RecordLog:
             finally:
                 self._lock.release()
 
-    def append(self, record: dict[str, Any]) -> None:
-        # A lone surrogate becomes its JSON escape.
-        line = (to_json(record) + "\n").encode(errors="backslashreplace")
-        with self.path.open("a+b") as file:
-            _end_last_line(file)
-            file.write(line)
+    async def append(self, record: dict[str, Any]) -> None:
+        """Write the line at once, except in a burst, where taking the lock would cost more than the line."""
+        self._unwritten.append(to_json(record))
+        now = time.monotonic()
+        if now - self._burst_start > _BURST_SECONDS:
+            self._burst_start, self._burst_lines = now, 0
+        self._burst_lines += 1
+        if self._burst_lines <= _BURST_LINES:
+            await self._write()
 
-    def sync(self) -> None:
+    async def flush(self) -> None:
+        await self._write()
+        await asyncio.to_thread(self._sync)
+
+    async def _write(self) -> None:
+        if not self._unwritten:
+            return
+        async with self.locked():
+            with self.path.open("a+b") as file:
+                _end_last_line(file)
+                # A lone surrogate becomes its JSON escape.
+                file.write("\n".join([*self._unwritten, ""]).encode(errors="backslashreplace"))
+            self._unwritten.clear()
+
+    def _sync(self) -> None:
         with file_errors("write", self._guarded), suppress(FileNotFoundError), self.path.open("rb+") as file:
             os.fsync(file.fileno())
 

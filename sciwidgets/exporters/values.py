@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import math
 from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import Any
@@ -14,9 +13,9 @@ import msgspec
 from sciwidgets.errors import ExportError
 
 
-def plain_entities(entities: Iterable[Any]) -> list[dict[str, Any]]:
+def entity_dicts(entities: Iterable[Any]) -> list[dict[str, Any]]:
     """Dicts, Pydantic models, dataclasses and claims, each as a dict."""
-    rows = [_plain(entity) for entity in entities]
+    rows = [entity if isinstance(entity, dict) else _unwrapped(entity) for entity in entities]
     for row in rows:
         if not isinstance(row, dict):
             raise ExportError(
@@ -26,24 +25,18 @@ def plain_entities(entities: Iterable[Any]) -> list[dict[str, Any]]:
 
 
 def to_json(value: Any) -> str:
-    # Not msgspec, which refuses the lone surrogates that some PDFs and models produce.
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, float):
-        # JSON has no NaN and no infinity.
-        return None if math.isnan(value) else str(value) if math.isinf(value) else value
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return _plain(_unwrapped(value))
+    try:
+        text = _ENCODER.encode(value)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise ExportError(f"An entity cannot be written as JSON: {error}.") from error
+    if "NaN" in text or "Infinity" in text:
+        return _ENCODER.encode(json.loads(text, parse_constant=_NOT_IN_JSON.get))
+    return text
 
 
 def _unwrapped(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
     if isinstance(value, msgspec.Struct):
         return msgspec.structs.asdict(value)
     if isinstance(value, Enum):
@@ -57,3 +50,8 @@ def _unwrapped(value: Any) -> Any:
         if hasattr(value, method):
             return getattr(value, method)()
     return str(value)
+
+
+# Not msgspec, which refuses the lone surrogates that some PDFs and models produce.
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_unwrapped)
+_NOT_IN_JSON = {"NaN": None, "Infinity": "inf", "-Infinity": "-inf"}

@@ -30,7 +30,7 @@ from sciwidgets.processors.columns import (
 )
 from sciwidgets.processors.context import merged_context
 from sciwidgets.processors.groups import Groups
-from sciwidgets.processors.names import LOCAL_LABEL
+from sciwidgets.processors.names import LOCAL_LABEL, SHARED_NAME
 from sciwidgets.processors.quantity import Quantity
 
 logger = logging.getLogger(__name__)
@@ -57,7 +57,8 @@ class DeduplicationStep:
         attrs, frame = frame.attrs, pd.DataFrame(frame)
         frame.attrs = {}
         table = dict(frame.items())
-        donors, conflicts, taken = {}, {}, {}
+        donors, conflicts = {}, {}
+        taken: dict[Any, Indexes] = {}
         for name, columns in fields.items():
             donors[name], conflicts[name] = _compare(table, columns, groups)
             taken |= dict.fromkeys(columns, np.where(donors[name] < 0, groups.first, donors[name]))
@@ -94,9 +95,7 @@ class DeduplicationStep:
             local = _paper_labels(codes, keys, papers) & ~blank
             if local.any():
                 labels = np.where(local, codes + (papers + 1) * len(keys), labels)
-                logger.info(
-                    "%d rows have a paper's own label, and merge only within that paper.", local.sum()
-                )
+                _report_split_labels(np.unique(labels[local]) % len(keys), keys)
         return Groups(labels)
 
     def _keys_are_ids(self, frame: pd.DataFrame) -> bool:
@@ -123,12 +122,27 @@ def _take(column: pd.Series[Any], rows: Indexes) -> Any:
 def _paper_labels(codes: Indexes, keys: pa.Array, papers: Indexes) -> Mask:
     """The rows whose name means something else in another paper."""
     keys = pc.ascii_lower(keys)
-    local = matches(keys, LOCAL_LABEL)[codes]
+    is_label = matches(keys, LOCAL_LABEL)
+    if is_label.any():
+        is_label = is_label & ~matches(keys, SHARED_NAME)
+    local = is_label[codes]
     # A lone letter may be an element, except in a paper that has both an A and a B.
     with_a, with_b = (papers[matches(keys, letter)[codes]] for letter in "ab")
     if len(with_a) and len(with_b):
         local |= matches(keys, "[a-z]")[codes] & np.isin(papers, np.intersect1d(with_a, with_b))
     return local
+
+
+def _report_split_labels(codes: Indexes, keys: pa.Array) -> None:
+    """`codes` has a label's key once for each paper that uses it."""
+    split = np.flatnonzero(np.bincount(codes) > 1)
+    if len(split):
+        logger.warning(
+            "Not merged across papers, since each paper may mean another object: %s%s. "
+            "If they are the same objects, pass merge_labels=True.",
+            ", ".join(keys.take(split[:8]).to_pylist()),
+            f" and {len(split) - 8:,} more" if len(split) > 8 else "",
+        )
 
 
 def _compare(table: dict[Any, pd.Series[Any]], columns: list[Any], groups: Groups) -> tuple[Indexes, Mask]:

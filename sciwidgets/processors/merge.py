@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import logging
+
 import pandas as pd
 
-from sciwidgets.processors.columns import NORM_KEY, RECORD_ID, hints
+from sciwidgets.processors.columns import NORM_KEY, RECORD_ID, hints, text_fields
 from sciwidgets.processors.dedupe import DeduplicationStep
 from sciwidgets.processors.normalize import NormalizationStep
+
+logger = logging.getLogger(__name__)
 
 
 class MergeByNameStep:
@@ -24,8 +28,13 @@ class MergeByNameStep:
         merge = DeduplicationStep(NORM_KEY, source, merge_labels=self.merge_labels)
         if self._has_keys(frame):
             return merge.process(frame)
+        if self.key_column is None and RECORD_ID in frame.columns and not text_fields(frame):
+            logger.warning('No rows were merged, since no field names the objects. Add one, such as "name".')
+            keyed = frame.assign(**{NORM_KEY: ""})
+        else:
+            keyed = NormalizationStep(self.key_column).process(frame)
         # Keys left in the table would go stale when the user corrects a name and merges again.
-        return merge.process(NormalizationStep(self.key_column).process(frame)).drop(columns=NORM_KEY)
+        return merge.process(keyed).drop(columns=NORM_KEY)
 
     def _has_keys(self, frame: pd.DataFrame) -> bool:
         if self.key_column == NORM_KEY:

@@ -26,11 +26,12 @@ _ROLES = """
     control blank sample specimen reference standard baseline untreated pristine wildtype wt placebo
     negativecontrol positivecontrol thiswork thisstudy presentwork presentstudy total mean average others?
 """
-# Matched against keys. Of a letter and one digit, only the small molecules mean the same in every paper.
+# These two are matched against keys. Small molecules and Messier objects only look like labels.
+SHARED_NAME = r"[hino]2|o3|c[67]0|m\d\d"
 LOCAL_LABEL = (
     rf"(?:{'|'.join(_GENERIC_NOUNS.split())})(?:no)?(?:[a-z]?\d{{1,3}}(?:[-.]\d{{1,2}})?[a-z]?|[a-z]|[ivx]+)"
     rf"|{'|'.join(_ROLES.split())}"
-    r"|\d{1,2}[a-z]?|s\d\d|[a-gj-mp-z]\d|[hin][013-9]|o[014-9]"
+    r"|\d{1,2}[a-z]?|[a-z]\d{1,2}"
 )
 
 _ELEMENTS = frozenset(
@@ -74,7 +75,7 @@ _KEPT = [
     (re.compile(pattern), mark)
     for pattern, mark in (
         # Between two numbers: KK 1-23 is not KK 12-3.
-        (r"[- ](?<=\d.)[- ]{0,2}(?=\d)", "\x01"),
+        (r"[- _](?<=\d.)[- _]{0,2}(?=\d)", "\x01"),
         # A charge or a sign: Cl-, (-)-limonene, -20.
         (r"-(?:(?= ?[\n),/])|(?<=[\n (=]-)(?=\d))", "\x01"),
         (r"\.(?=\d)(?<![a-z]\.)", "\x02"),
@@ -82,7 +83,7 @@ _KEPT = [
         (r"/(?:(?<=\d/)|(?<=\d /)) ?(?=\d)", "\x04"),
         (r":(?:(?<=\d:)|(?<=\d :)) ?(?=\d)", "\x05"),
         # Ca(OH)2 is not CaOH2, and C2(110) is not C2110.
-        (r"[(\[^;_](?<=\d.)(?=\d)|[)\]](?=\d)| (?<=\d )[(\[](?=\d)", "\x06"),
+        (r"[ ()\[\]^,;.:/](?<=\d.)[- ()\[\]^,;.:/]{0,4}(?=\d)|[)\]](?=\d)", "\x06"),
         (r"'(?:(?<![a-z]')|(?![a-z]))", "\x07"),
     )
 ]

@@ -127,13 +127,26 @@ def test_blank_names_never_merge(name):
 
 @pytest.mark.parametrize(
     "name",
-    ["Sample 1", "UDG4", "UDG-12", "Compound 3a", "7b", "S2", "Sample B", "Group II", "Control", "No. 4"],
+    [
+        "Sample 1",
+        "UDG4",
+        "UDG-12",
+        "Compound 3a",
+        "7b",
+        "S2",
+        "R21",
+        "Sample B",
+        "Group II",
+        "Control",
+        "No. 4",
+    ],
 )
-def test_a_papers_own_label_merges_only_within_it(name):
+def test_a_papers_own_label_merges_only_within_it(name, caplog):
     frame = table([("a", name, {}), ("b", name, {}), ("a", name, {"radius": value(2)})])
     result = frame.sci.dedupe()
     assert list(result["sources"]) == ["a", "b"]
     assert result["radius"][0] == 2
+    assert "Not merged across papers" in caplog.text
     assert list(frame.sci.dedupe(merge_labels=True)["sources"]) == ["a; b"]
     assert len(DeduplicationStep("_norm_key").process(frame.sci.normalize())) == 2
 
@@ -205,6 +218,12 @@ def test_a_users_normalizer_decides_the_keys_but_cannot_merge_blanks():
     frame = table([("a", "DF44", {}), ("b", "Dragonfly 44", {}), ("c", "n/a", {})])
     result = frame.sci.normalize("name", Aliases()).dedupe()
     assert result[["conflicts", "sources"]].to_numpy().tolist() == [["", "a; b"], ["", "c"]]
+
+
+def test_a_run_with_no_name_field_keeps_its_rows_and_says_so(caplog):
+    result = galaxies().drop(columns="name").sci.dedupe().flag()
+    assert list(result["sources"]) == list(galaxies()["record_id"])
+    assert "no field names the objects" in caplog.text
 
 
 def test_an_unclear_key_is_asked_for():

@@ -46,6 +46,14 @@ def test_without_attrs_a_unit_is_shown_only_where_the_printed_value_proves_it():
     assert (layout.xaxis.title.text, layout.yaxis.title.text) == ("r", "d (Mpc)")
 
 
+def test_an_error_bar_through_zero_does_not_stretch_a_log_axis():
+    figure = table(
+        [("a", "DF44", {"radius": value(1, 2)}), ("a", "DF2", {"radius": value(1000)})]
+    ).sci.plot3d()
+    assert figure.layout.xaxis.range == pytest.approx((0, 3), abs=0.2)
+    assert list(figure.data[0].error_x.arrayminus) == [2, 0]
+
+
 def test_one_quantity_is_plotted_by_name():
     figure = table([("a", "DF44", {"radius": value(4.6)}), ("a", "DF2", {"radius": value(2.2)})]).sci.plot3d()
     assert (list(figure.data[0].x), figure.layout.yaxis.ticktext) == ([4.6, 2.2], ("DF44", "DF2"))
@@ -94,6 +102,7 @@ def test_every_option_of_the_config(tmp_path):
     assert (layout.coloraxis.cmax, layout.coloraxis.colorbar.title.text) == (5, "Size")
     assert layout.coloraxis.colorscale == ((0, "red"), (1, "blue"))
     assert (layout.title.text, layout.height, layout.scene.zaxis.type) == ("Galaxies", 300, "linear")
+    assert (layout.scene.zaxis.range, layout.scene.zaxis.dtick) == (None, None)
     assert layout.template.layout.paper_bgcolor == "rgb(17,17,17)"
     (saved,) = saved_traces(tmp_path / "plot.html")
     assert saved["customdata"] == trace.customdata.tolist() == [["DF44", None], ["DF2", 19]]
@@ -157,5 +166,7 @@ def test_the_page_works_offline_and_hostile_text_stays_text(tmp_path):
         assert page.locator(".legendtext").text_content() == HOSTILE
         assert page.locator(".xtitle").text_content() == f"{HOSTILE} (kpc)"
         assert page.evaluate("window.hacked") is None
+        buttons = page.locator(".modebar-btn").evaluate_all("all => all.map(one => one.dataset.title)")
+        assert "Zoom" in buttons and not any("Share" in title for title in buttons)
         assert requests == [page.url]
         browser.close()

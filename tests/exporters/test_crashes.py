@@ -20,6 +20,8 @@ async def main(path, prefix, count, room):
     await exporter.open()
     for number in range(int(count)):
         await exporter.write(sw.Record(f"{prefix}{number}"), [{"name": "α" * 3000}])
+        if number % 25 == 24:
+            await exporter.flush()
         print(f"{prefix}{number}", flush=True)
         if number % 50 == 49:
             await exporter.aclose()
@@ -50,7 +52,7 @@ def saved_ids(path):
 
 
 @pytest.mark.parametrize("written", [7, 50])
-def test_every_finished_write_survives_a_kill(path, written):
+def test_what_was_flushed_or_written_outside_a_burst_survives_a_kill(path, written):
     with start(path, "a", 10**6) as writer:
         finished = {writer.stdout.readline().strip() for _ in range(written)}
         writer.kill()

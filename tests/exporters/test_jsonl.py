@@ -85,3 +85,17 @@ async def test_another_file_is_refused_untouched(path, content, cause):
 def test_a_missing_file_is_named(path):
     with pytest.raises(sw.ExportError, match=r"out\.jsonl: No such file"):
         sw.read_jsonl_export(path)
+
+
+async def test_a_burst_of_writes_is_all_there_after_a_flush(path):
+    exporter = sw.AsyncJsonlExporter(path)
+    await exporter.open()
+    for number in range(500):
+        await exporter.write(sw.Record(str(number % 400)), [{"n": number}])
+    await exporter.flush()
+    assert sw.read_jsonl_export(path) == {str(number % 400): [{"n": number}] for number in range(500)}
+
+
+async def test_every_line_is_strict_json(path):
+    await export(path, ("a", [{"NaN": "NaN", "r": [float("inf"), float("nan")]}]))
+    assert '[{"NaN": "NaN", "r": ["inf", null]}]' in path.read_text()

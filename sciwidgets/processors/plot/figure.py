@@ -6,6 +6,7 @@ Hover texts stay in Arrow arrays.
 
 from __future__ import annotations
 
+import math
 import textwrap
 from collections.abc import Iterator
 from typing import Any
@@ -25,7 +26,7 @@ from sciwidgets.processors.cells import (
     numbers,
     texts,
 )
-from sciwidgets.processors.columns import QUALITY_FLAG, require
+from sciwidgets.processors.columns import QUALITY_FLAG, hinted_units, require
 from sciwidgets.processors.names import BLANK
 from sciwidgets.processors.plot.axes import Axis, Selection
 from sciwidgets.processors.plot.config import ScatterPlotConfig
@@ -37,6 +38,7 @@ Properties = dict[str, Any]
 # Mid tones on a clear background read on a light page and on a dark one.
 _INK, _GRID, _CLEAR = "#797f87", "rgba(128,134,142,0.3)", "rgba(0,0,0,0)"
 _COLORS = ("#2b83d6", "#e69500", "#00a376", "#d9487d", "#8f6ae0", "#22b0c9", "#b0703c", "#8ca61f", "#e0603a")
+_SCALE = [[0, "#6a4fd0"], [0.5, "#16a596"], [1, "#e6b400"]]
 _FLAG_MARKERS = {
     flag: {"color": color, "symbol": symbol}
     for flag, color, symbol in zip(
@@ -82,7 +84,9 @@ def build(frame: pd.DataFrame, config: ScatterPlotConfig, selection: Selection) 
             trace["y"] = levels[part]
         traces.append(trace)
     if color is not None:
-        _label_colors(layout, config, color, continuous=any("coloraxis" in t["marker"] for t in traces))
+        unit = hinted_units(frame).get(color)
+        label = f"{color} ({unit})" if unit else color
+        _label_colors(layout, config, label, continuous=any("coloraxis" in t["marker"] for t in traces))
     return {"data": traces, "layout": layout}
 
 
@@ -155,7 +159,7 @@ def _levels(hover: Hover, rows: Indexes, total: int, layout: Properties) -> Floa
 def _label_colors(layout: Properties, config: ScatterPlotConfig, color: Any, continuous: bool) -> None:
     title = {"text": escaped(color) if config.color_label is None else config.color_label}
     if continuous:
-        layout["coloraxis"] = {"colorscale": "Viridis", "colorbar": {"title": title, "len": 0.7}}
+        layout["coloraxis"] = {"colorscale": _SCALE, "colorbar": {"title": title, "len": 0.7}}
         if config.color_range:
             layout["coloraxis"] |= dict(zip(("cmin", "cmax"), config.color_range, strict=True))
     elif color != QUALITY_FLAG or config.color_label:
@@ -177,9 +181,11 @@ def _layout(config: ScatterPlotConfig, selection: Selection, axes: dict[str, Axi
             "yanchor": "top",
             "pad": {"t": 14},
         },
-        "margin": {"l": 10, "r": 10, "b": 10, "t": 56 + 16 * len(lines)},
+        "margin": {"l": 20, "r": 10, "b": 20, "t": 64 + 16 * len(lines)},
         "legend": {"itemsizing": "constant"},
         "height": 600,
+        # One click on this button would start an upload of the table.
+        "modebar": {"remove": ["sendChartToCloud"]},
     }
     if not len(selection.rows):
         return layout | {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "height": 160}
@@ -192,10 +198,22 @@ def _layout(config: ScatterPlotConfig, selection: Selection, axes: dict[str, Axi
 
 def _axis(axis: Axis, rows: Indexes) -> Properties:
     settings = {"title": {"text": escaped(axis.label)}, "type": "linear", "exponentformat": "power"}
-    return settings | {"type": "log", "dtick": 1} if axis.is_log(rows) else settings
+    if not axis.is_log(rows):
+        return settings
+    # An error bar that reaches zero would stretch an automatic range over dozens of decades.
+    ends = np.concatenate([part[rows] for part in (axis.quantity.value, axis.quantity.lo, axis.quantity.hi)])
+    low, high = math.log10(ends.min(where=ends > 0, initial=np.inf)), math.log10(np.nanmax(ends))
+    margin = 0.06 * (high - low)
+    return settings | {
+        "type": "log",
+        "range": [low - margin, high + margin],
+        "dtick": math.ceil((high - low) / 8),
+    }
 
 
 _LINES = {"gridcolor": _GRID, "zerolinecolor": _GRID, "linecolor": _GRID}
+# WebGL loses a translucent line on a white page.
+_SCENE_AXIS = {**dict.fromkeys(_LINES, "#a0a5ab"), "showbackground": False, "nticks": 6}
 _TEMPLATE = {
     "layout": {
         "font": {"color": _INK, "size": 13},
@@ -203,7 +221,7 @@ _TEMPLATE = {
         "plot_bgcolor": _CLEAR,
         "hoverlabel": {"align": "left", "bgcolor": "#22262b", "font": {"color": "#ffffff"}},
         "modebar": {"bgcolor": _CLEAR, "color": _INK, "activecolor": _COLORS[0]},
-        "scene": {f"{letter}axis": {**_LINES, "showbackground": False} for letter in "xyz"},
-        **{f"{letter}axis": {**_LINES, "automargin": True} for letter in "xy"},
+        "scene": {f"{letter}axis": _SCENE_AXIS for letter in "xyz"},
+        **{f"{letter}axis": {**_LINES, "automargin": True, "title": {"standoff": 8}} for letter in "xy"},
     }
 }

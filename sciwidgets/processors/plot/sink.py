@@ -72,6 +72,11 @@ def _restyle(plot: Properties, config: ScatterPlotConfig) -> None:
             layout.template = config.template
         if scale:
             layout.coloraxis.colorscale = scale
+        wanted = Layout(dict(config.layout))
+        for axis in ("xaxis", "yaxis", "scene.xaxis", "scene.yaxis", "scene.zaxis"):
+            if wanted[axis].type not in (None, "log"):
+                # These were set in decades.
+                layout[axis].range = layout[axis].dtick = None
         plot["layout"] = layout.update(dict(config.layout)).to_plotly_json()
         for trace in plot["data"]:
             kind = Scatter3d if trace["type"] == "scatter3d" else Scatter
