@@ -60,6 +60,7 @@ from .runs.metrics import RunMetrics as RunMetrics
 from .runs.pipeline import AsyncETLPipeline as AsyncETLPipeline
 from .runs.run import Run as Run
 from .runs.shutdown import ShutdownSignal as ShutdownSignal
+from .samples import SAMPLE_FIELDS as SAMPLE_FIELDS
 from .samples import sample_papers as sample_papers
 from .sources import FileSource as FileSource
 from .sources import Listing as Listing

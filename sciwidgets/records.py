@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -17,6 +18,8 @@ class Record(Struct, frozen=True):
     source_url: str = ""
     # Changes when the paper's content does, so that an edited file is read again.
     version: str = ""
+    # The paper's place in the table, where that is not the order in which the source lists it.
+    position: int | None = None
 
 
 class Place(Struct, frozen=True, omit_defaults=True):
@@ -29,6 +32,11 @@ class Place(Struct, frozen=True, omit_defaults=True):
     table: str = ""
     row: int | None = None
     column: int | None = None
+
+    def __str__(self) -> str:
+        page = f"p. {self.page}" if self.page else ""
+        row = "" if self.row is None else f"row {self.row + 1}"
+        return ", ".join(filter(None, (page, self.table or self.section, row))) or f"character {self.start}"
 
 
 class Claim(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -86,6 +94,9 @@ class Extraction(list[Entity]):
         self.notes = list(notes)
 
 
+Status = Literal["done", "irrelevant", "duplicate", "failed", "quarantined"]
+
+
 class Usage(Struct):
     """What model calls have used so far. `cost` is None until a price is known."""
 
@@ -98,3 +109,8 @@ class Usage(Struct):
     @property
     def tokens(self) -> int:
         return self.prompt_tokens + self.completion_tokens
+
+
+def fingerprint(*parts: str) -> str:
+    """A short digest that differs whenever any of the parts does."""
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:32]

@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from sciwidgets.llm.endpoint import PROVIDER_KEYS
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -21,5 +23,5 @@ def shared():
 def isolated(tmp_path, monkeypatch):
     """No test sees the user's keys or writes into the checkout."""
     monkeypatch.chdir(tmp_path)
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "SCIWIDGETS_API_KEY"):
+    for name in (*PROVIDER_KEYS.values(), "OPENAI_BASE_URL", "SCIWIDGETS_API_KEY"):
         monkeypatch.delenv(name, raising=False)

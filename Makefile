@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BENCHMARKS ?= quantities pdf readers oils passages cleaning exporters engine
+
+.PHONY: demo test lint lab bench
+
+demo: .venv/.core
+	$(BIN)/python -m sciwidgets.demo
+
+test: .venv/.dev
+	$(BIN)/python -m pytest --nbval --nbval-current-env tests notebooks
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+lab: .venv/.lab
+	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter lab notebooks/01-first-table.ipynb
+
+bench: .venv/.dev .venv-bench/.peers
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit 1; done
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.core: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.lab .venv/.dev: .venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@ .venv/.core
+
+.venv-bench/.peers:
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/python -m pip install --quiet "sci-etl-core[full]==0.7.0" quantulum3
+	touch $@

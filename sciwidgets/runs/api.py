@@ -1,0 +1,65 @@
+"""`extract` and `estimate`: the whole job in one call."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from sciwidgets.runs.assembly import PathLike, assemble
+from sciwidgets.runs.dry_run import Estimate, dry_run
+from sciwidgets.runs.pipeline import AsyncETLPipeline
+from sciwidgets.runs.run import Run
+
+if TYPE_CHECKING:
+    from pydantic import SecretStr
+
+    from sciwidgets.extraction.fields import Field
+    from sciwidgets.llm import Budget, LLMClient, Price
+    from sciwidgets.runs.metrics import RunEvent
+    from sciwidgets.workspace import Workspace
+
+
+def extract(
+    source: Any,
+    fields: str | Iterable[str | Field] | None = None,
+    *,
+    schema: type[Any] | None = None,
+    prompt: str | None = None,
+    model: str | LLMClient | None = None,
+    base_url: str | None = None,
+    api_key: str | SecretStr | None = None,
+    limit: int | None = None,
+    sample: int | None = None,
+    concurrency: int = 8,
+    workspace: Workspace | str | os.PathLike[str] = "sciwidgets.db",
+    passages: Literal["relevant", "all"] = "relevant",
+    relevance: Any = None,
+    validator: Any = None,
+    to: PathLike | Iterable[PathLike] | None = None,
+    budget: Budget | str | int | None = None,
+    price: Price | str | Sequence[float] | None = None,
+    max_attempts: int = 3,
+    on_event: Callable[[RunEvent], object] | None = None,
+    replaces: Run | None = None,
+) -> Run:
+    """Check the arguments, start the run in the background and return at once.
+
+    `source` is a file, folder, glob pattern, list of those or DataFrame of texts. `fields` reads like
+    "name, radius|R_e[kpc]". With no `model`, the built-in extractor is used and nothing leaves the machine.
+    Running the same job again does only what is missing. docs/runs.md describes every argument.
+    """
+    arguments = dict(locals())
+    del arguments["replaces"]
+    parts = assemble(**arguments)
+    if require_key := getattr(getattr(parts["extractor"], "client", None), "require_key", None):
+        require_key()
+    pipeline = AsyncETLPipeline(**parts)
+    if replaces:
+        replaces.cancel()
+    return Run(pipeline, after=replaces)
+
+
+def estimate(source: Any, fields: str | Iterable[str | Field] | None = None, **arguments: Any) -> Estimate:
+    """What `extract` would spend on the same arguments. It reads the papers and calls no model."""
+    return dry_run(assemble(source, fields, **arguments))

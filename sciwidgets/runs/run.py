@@ -1,0 +1,172 @@
+"""`Run`: a pipeline at work on a background thread, and its results as frames."""
+
+from __future__ import annotations
+
+import asyncio
+import atexit
+import contextlib
+import contextvars
+import importlib
+import logging
+import threading
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, wait
+from typing import TYPE_CHECKING, Any
+
+from sciwidgets.extraction.fields import Field
+from sciwidgets.runs.metrics import RunMetrics
+from sciwidgets.runs.pipeline import AsyncETLPipeline
+from sciwidgets.runs.summary import summarize
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+logger = logging.getLogger("sciwidgets.runs")
+
+_EXIT_SECONDS = 10
+
+
+class Run:
+    """Starts `pipeline` at once, or when the run `after` has ended."""
+
+    def __init__(self, pipeline: AsyncETLPipeline, *, after: Run | None = None) -> None:
+        self._pipeline = pipeline
+        self._ended: Future[RunMetrics] = Future()
+        self._ended.set_running_or_notify_cancel()
+        # The context carries the notebook cell, so that what the run logs lands under it.
+        arguments = (self._drive, after and after._ended)
+        thread = threading.Thread(target=contextvars.copy_context().run, args=arguments, daemon=True)
+        atexit.register(self._abandon)
+        thread.start()
+
+    def result(self, timeout: float | None = None) -> pd.DataFrame:
+        """Wait for the finished table. Ctrl-C cancels the run; a `TimeoutError` leaves it running."""
+        with self._cancelling_on_interrupt():
+            # Imported now, while there is only waiting to do.
+            importlib.import_module("sciwidgets.workspace.frames")
+        metrics = self.finished(timeout)
+        if missing := metrics.failed + metrics.quarantined:
+            logger.warning("%d of %d papers failed; .papers() gives the causes.", missing, metrics.settled)
+        return self.partial()
+
+    def finished(self, timeout: float | None = None) -> RunMetrics:
+        """Like `result()`, but returns the final metrics."""
+        with self._cancelling_on_interrupt():
+            return self._ended.result(timeout)
+
+    def __await__(self) -> Generator[Any, None, pd.DataFrame]:
+        return self._awaited().__await__()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Wait for the run to end, however it ends. Returns whether it has."""
+        with self._cancelling_on_interrupt():
+            return bool(wait([self._ended], timeout).done)
+
+    def partial(self) -> pd.DataFrame:
+        """The rows so far."""
+        from sciwidgets.workspace.frames import rows_frame
+
+        columns = getattr(self._pipeline.job.extractor, "columns", ())
+        frame = rows_frame(self._pipeline.ledger.outcomes(), _dtypes(self.fields, columns))
+        frame.attrs["sciwidgets"] = {
+            "fields": [{"name": each.name, "unit": each.unit} for each in self.fields]
+        }
+        return frame
+
+    def claims(self) -> pd.DataFrame:
+        """A row a value, with its evidence and place."""
+        from sciwidgets.workspace.frames import claims_frame
+
+        return claims_frame(self._pipeline.ledger.outcomes())
+
+    def rejections(self) -> pd.DataFrame:
+        """What was dropped, with the rule and the reason."""
+        from sciwidgets.workspace.frames import rejections_frame
+
+        return rejections_frame(self._pipeline.ledger.outcomes())
+
+    def papers(self) -> pd.DataFrame:
+        """A row a paper, with its status and the reason for it."""
+        from sciwidgets.workspace.frames import papers_frame
+
+        return papers_frame(self._pipeline.ledger.outcomes())
+
+    def latest(self, count: int = 5) -> list[dict[str, Any]]:
+        """The newest rows, oldest first."""
+        return self._pipeline.ledger.latest(count)
+
+    def summary(self) -> str:
+        return summarize(self.metrics, self._pipeline.ledger.outcomes(), self.error and self.error.__cause__)
+
+    def cancel(self) -> None:
+        """Stop, giving the papers in flight a few seconds to finish. A second call does not wait for them."""
+        if not self.done:
+            self._pipeline.shutdown.request()
+
+    def add_done_callback(self, callback: Callable[[Run], object]) -> None:
+        self._ended.add_done_callback(lambda _: callback(self))
+
+    @property
+    def done(self) -> bool:
+        return self._ended.done()
+
+    @property
+    def error(self) -> BaseException | None:
+        """What `result()` will raise, once the run has ended."""
+        return self._ended.exception() if self.done else None
+
+    @property
+    def metrics(self) -> RunMetrics:
+        return self._pipeline.metrics
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return tuple(getattr(self._pipeline.job.extractor, "fields", ()))
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    def _drive(self, after: Future[RunMetrics] | None) -> None:
+        if after:
+            wait([after])
+        try:
+            self._ended.set_result(asyncio.run(self._pipeline.run()))
+        except BaseException as error:
+            self._ended.set_exception(error)
+        finally:
+            atexit.unregister(self._abandon)
+
+    async def _awaited(self) -> pd.DataFrame:
+        try:
+            await asyncio.wrap_future(self._ended)
+        except asyncio.CancelledError:
+            self.cancel()
+            raise
+        return self.result()
+
+    @contextlib.contextmanager
+    def _cancelling_on_interrupt(self) -> Iterator[None]:
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.cancel()
+            try:
+                wait([self._ended])
+            finally:
+                self.cancel()
+            raise
+
+    def _abandon(self) -> None:
+        """When Python exits first, the exporters still get to close their files."""
+        self.cancel()
+        self.cancel()
+        wait([self._ended], _EXIT_SECONDS)
+
+
+def _dtypes(fields: tuple[Field, ...], columns: Any) -> dict[str, str | None]:
+    """Fixed dtypes, so that a column with no values has the same one as a full column."""
+    known = {"context": "str"}
+    for field in fields:
+        kinds = ["str"] if field.is_text else ["float64", "float64", "float64", "str"]
+        known.update(zip(field.columns, kinds, strict=True))
+    return {column: known.get(column) for column in columns}

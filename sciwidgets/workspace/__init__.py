@@ -1,0 +1,15 @@
+"""The SQLite file that remembers papers, model replies and what each job made of each paper."""
+
+from sciwidgets.workspace.outcome import Findings, Identity, Outcome
+from sciwidgets.workspace.replies import SqliteReplyCache, replies_belong_to
+from sciwidgets.workspace.store import Workspace, open_workspace
+
+__all__ = [
+    "Findings",
+    "Identity",
+    "Outcome",
+    "SqliteReplyCache",
+    "Workspace",
+    "open_workspace",
+    "replies_belong_to",
+]

@@ -1,0 +1,131 @@
+"""`Workspace`: what runs store, and how to get it back."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from filelock import BaseFileLock, FileLock
+from msgspec.structs import astuple, replace
+
+from sciwidgets.errors import ConfigError
+from sciwidgets.papers.model import Paper
+from sciwidgets.workspace.database import FORMAT_VERSION, Database
+from sciwidgets.workspace.outcome import NO_FINDINGS, Findings, Outcome
+from sciwidgets.workspace.packing import pack, unpack
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_OUTCOME = "SELECT summary, entities, claims, rejections FROM outcomes"
+
+
+class Workspace:
+    """One SQLite file. A newer or foreign file is refused untouched.
+
+    Ids and URLs are stored as JSON strings, which can hold any character.
+    """
+
+    format_version = FORMAT_VERSION
+
+    def __init__(self, path: str | os.PathLike[str] = "sciwidgets.db") -> None:
+        if not isinstance(path, str | os.PathLike) or os.fspath(path) in ("", ":memory:"):
+            raise ConfigError(
+                f"The workspace must be the path of a file, such as 'sciwidgets.db', not {path!r}."
+            )
+        self.path = Path(path).expanduser().resolve()
+        self.database = Database(self.path)
+        self.database.execute("SELECT 1")
+
+    def claims(
+        self, *, record_id: str | None = None, label: str | None = None, field: str | None = None
+    ) -> pd.DataFrame:
+        """The stored claims of every job, or only those of one paper, object (`label`) or field."""
+        from sciwidgets.workspace.frames import claims_frame
+
+        if record_id is None:
+            stored = self.database.execute(f"{_OUTCOME} ORDER BY record_id")
+        else:
+            stored = self.database.execute(f"{_OUTCOME} WHERE record_id = ?", (json.dumps(record_id),))
+        frame = claims_frame(map(_outcome, stored)).drop(columns="entity").drop_duplicates()
+        for column, wanted in (("label", label), ("field", field)):
+            if wanted is not None:
+                frame = frame[frame[column] == wanted]
+        return frame.reset_index(drop=True)
+
+    def paper(self, record_id: str, revision: str | None = None) -> Paper | None:
+        """A paper as it was read; the offsets of its claims point into its `text`."""
+        rows = self.database.execute(
+            "SELECT paper FROM papers WHERE record_id = ? AND revision = coalesce(?, revision)",
+            (json.dumps(record_id), revision),
+        )
+        return unpack(rows[0][0], Paper) if rows else None
+
+    def forget(self, record_ids: str | Iterable[str]) -> int:
+        """Delete these papers' text, results, model replies and failures. Returns how many were known."""
+        ids = [record_ids] if isinstance(record_ids, str) else record_ids
+        wanted = json.dumps([json.dumps(record_id) for record_id in ids])
+        # Outcomes go last: if this is cut short, the papers still show up, to be forgotten again.
+        deleted = [
+            self.database.execute(
+                f"DELETE FROM {table} WHERE record_id IN (SELECT value FROM json_each(?)) RETURNING record_id",
+                (wanted,),
+            )
+            for table in ("replies", "papers", "outcomes")
+        ]
+        return len(set().union(*deleted))
+
+    def record_ids(self) -> dict[str, str]:
+        """The record id of each source URL seen so far."""
+        rows = self.database.execute("SELECT source_url, record_id FROM outcomes")
+        return dict(json.loads(f"[{','.join(f'[{url},{record_id}]' for url, record_id in rows)}]"))
+
+    def store_paper(self, record_id: str, revision: str, paper: Paper) -> None:
+        self.database.execute(
+            "REPLACE INTO papers VALUES (?, ?, ?)", (json.dumps(record_id), revision, pack(paper))
+        )
+
+    def outcome(self, job: str, record_id: str) -> Outcome | None:
+        rows = self.database.execute(
+            f"{_OUTCOME} WHERE record_id = ? AND job = ?", (json.dumps(record_id), job)
+        )
+        return _outcome(rows[0]) if rows else None
+
+    def store_outcome(self, job: str, outcome: Outcome) -> None:
+        key = (json.dumps(outcome.record_id), job, json.dumps(outcome.source_url))
+        summary = pack(replace(outcome, findings=NO_FINDINGS))
+        self.database.execute(
+            "REPLACE INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?)", (*key, summary, *astuple(outcome.findings))
+        )
+
+    def drop_job(self, job: str) -> None:
+        self.database.execute("DELETE FROM outcomes WHERE job = ?", (job,))
+
+    def job_lock(self, job: str) -> BaseFileLock:
+        """An OS lock, which the system releases however its process ends."""
+        return FileLock(self.path.with_name(f".{self.path.name}.locks") / job, thread_local=False)
+
+    def close(self) -> None:
+        """Release the file. Using the workspace again reopens it."""
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Workspace({self.path.name!r})"
+
+
+def open_workspace(workspace: Workspace | str | os.PathLike[str]) -> Workspace:
+    return workspace if isinstance(workspace, Workspace) else Workspace(workspace)
+
+
+def _outcome(row: Any) -> Outcome:
+    summary, *findings = row
+    return replace(unpack(summary, Outcome), findings=Findings(*findings))
