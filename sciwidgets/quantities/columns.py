@@ -60,9 +60,18 @@ def _read_cell(text: str, heading: Heading, decimal_comma: bool | None) -> Measu
 
 def _decimal_comma(cells: Sequence[str]) -> bool | None:
     """Whether "1,234" is a decimal in this column; None if its cells point both ways."""
-    if not any(map(has_decimal_comma, cells)):
+    if not any(has_decimal_comma(cell) and _is_measurement(cell) for cell in cells):
         return False
-    return None if any(map(_DECIMAL_POINT.search, cells)) else True
+    return None if any(_DECIMAL_POINT.search(cell) and _is_measurement(cell) for cell in cells) else True
+
+
+def _is_measurement(cell: str) -> bool:
+    """A name such as "1,8-cineole" says nothing about the numbers beside it."""
+    try:
+        read_whole(cell.partition(" (")[0], has_decimal_comma(cell))
+    except QuantityError:
+        return False
+    return True
 
 
 def _has_significance_letters(cells: Sequence[str]) -> bool:

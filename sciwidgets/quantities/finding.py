@@ -9,19 +9,20 @@ from sciwidgets.quantities.expressions import QUALIFIER, read_measurement, share
 from sciwidgets.quantities.measurement import Measurement
 from sciwidgets.quantities.mentions import is_mention, label_end
 from sciwidgets.quantities.notation import PlainText, skip
-from sciwidgets.quantities.numerals import ARTICLE, NUMBER_WORDS, Unreadable
+from sciwidgets.quantities.numerals import ARTICLE, NUMBER_WORDS, Unreadable, has_decimal_comma
 from sciwidgets.quantities.values import CITATION, Reading
 
 # Each alternative begins with a literal character, which lets the regex engine skip ahead.
-_WORDS = "|".join(
-    rf"{letter}(?<!\w.)(?:{'|'.join(word[1:] for word in NUMBER_WORDS if word[0] == letter.lower())})(?:\b|(?=fold))"
-    for letter in sorted({letter for word in NUMBER_WORDS for letter in (word[0], word[0].upper())})
-)
+_ENDINGS = {
+    initial: "|".join(word[1:] for word in NUMBER_WORDS if word[0] == initial.lower())
+    for initial in sorted({initial for word in NUMBER_WORDS for initial in (word[0], word[0].upper())})
+}
+_WORDS = "|".join(rf"{initial}(?<!\w.)(?:{endings})(?:\b|(?=fold))" for initial, endings in _ENDINGS.items())
 _CITATIONS = r"\[\d{1,3}(?: ?[,;–−-] ?\d{1,3}){0,50}\]"
 # "For an hour" is a duration, while "twice a day" is none.
 _DURATION = "a(?:(?<=for a)|(?<=within a)|(?<=about a)|(?<=than a))" + ARTICLE.pattern[1:]
 _CANDIDATE = re.compile("|".join((*"0123456789½¼¾", _CITATIONS, _WORDS, _DURATION)))
-_QUALIFIER_BEFORE = re.compile(rf"(?:(?<![A-Za-z])|(?![A-Za-z])){QUALIFIER}\Z", re.VERBOSE | re.IGNORECASE)
+_QUALIFIER_BEFORE = re.compile(rf"(?=[^\s\d.,])(?:(?<!\w)|(?!\w)){QUALIFIER}\Z", re.VERBOSE | re.IGNORECASE)
 _CONTEXT = 40
 _REST_OF_TOKEN = re.compile(r"\w*(?:(?:[.,:/]|[-−–+](?=\d))\w+)*")
 _LIST_JOINT = re.compile(rf"(?:{CITATION})?-?(?:,? (?P<last>and|or|vs\.?|versus) |, )")
@@ -78,9 +79,9 @@ def _read_at(text: str, digit: int, last_end: int, mention_end: int) -> tuple[Re
         if mention_end and reading.lo is None and _continues_mentions(text, mention_end, start, reading):
             return None, token_end
     listed = last_end > 0 and _LIST_JOINT.fullmatch(text, last_end, start) is not None
-    if reading.start == start and is_mention(text, digit, before, reading, listed):
-        if not (text[digit].isdecimal() and _begins_list_with_unit(text, reading)):
-            return None, max(reading.end, token_end)
+    mention = reading.start == start and is_mention(text, digit, before, reading, listed)
+    if mention and not (text[digit].isdecimal() and _begins_list_with_unit(text, reading)):
+        return None, max(reading.end, token_end)
     return reading, reading.end
 
 
@@ -106,6 +107,8 @@ def _read_qualified(text: str, start: int, floor: int) -> Reading | None:
     qualifier = _QUALIFIER_BEFORE.search(text, max(floor, start - _CONTEXT), start)
     first = qualifier.start() if qualifier else start
     reading = read_measurement(text, first)
+    if reading and has_decimal_comma(text[start : reading.end]):
+        reading = read_measurement(text, first, decimal_comma=True)
     if reading:
         idle = qualifier and qualifier.lastgroup in ("origin", "between") and reading.value is not None
         reading.start = start if idle else first
@@ -114,9 +117,10 @@ def _read_qualified(text: str, start: int, floor: int) -> Reading | None:
 
 def _take_upper_bound(text: str, reading: Reading) -> None:
     """`0.4 ≤ x ≤ 0.6` is one range."""
-    chain = _CHAINED.match(text, reading.end) if reading.value is not None else None
-    upper = read_measurement(text, chain.end()) if chain else None
-    if upper and upper.hi is not None and reading.value is not None and reading.unit in (None, upper.unit):
+    if reading.value is None or not (chain := _CHAINED.match(text, reading.end)):
+        return
+    upper = read_measurement(text, chain.end())
+    if upper and upper.hi is not None and upper.hi >= reading.value and reading.unit in (None, upper.unit):
         reading.value, reading.lo, reading.hi, reading.end = None, reading.value, upper.hi, upper.end
         reading.unit, reading.unit_span = upper.unit, upper.unit_span
 

@@ -16,8 +16,8 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _LABELS = re.compile(
-    r"\d[\w.]{0,12}(?:\)?(?:,? and |,? or |, ?| ?[-–] ?| to )\(?\d{1,2}(?:\.\d|[A-Za-z])?(?=[,;)–-]|\.?$|\. | "
-    r"(?:and|or|to|of|in|for|are|were|show)\b)){0,20}"
+    r"\d[\w.]{0,12}(?:\)?(?:,? and |,? or |, ?| ?[-–] ?| to )\(?\d{1,2}(?:\.\d|[A-Za-z])?(?=[,;)–-]|\.?$|"
+    r"\. | (?:and|or|to|of|in|for|are|were|show)\b)){0,20}"
 )
 _MONTH = (
     "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t(?:ember)?)?"
@@ -31,8 +31,8 @@ _ISOTOPE = re.compile(r"(?:1[134]C|15N|3[24]S|19F|\d{2,3}[A-Z][a-z]?/\d+[A-Z]|[1
 # "H 2 S", where subscripts were set apart, holds no two siemens.
 _LONE_CAPITAL = re.compile(r"(?<!\w)[A-Z] \Z")
 _SUBSCRIPT_AND_CAPITAL = re.compile(r"\d [A-Z]")
-# A decade, or two numbers side by side: "the 1960s", "on day 14 250 mg".
-_RUN_ON = re.compile(r"(?:19|20)\d0s\b|\d{1,2} \d(?!00)\d\d(?!\d)")
+# A DOI, a decade, or two numbers side by side: "the 1960s", "on day 14 250 mg".
+_RUN_ON = re.compile(r"10\.\d{4,5}/|(?:19|20)\d0s\b|\d{1,2} \d(?!00)\d\d(?!\d)")
 _CONFIDENCE = re.compile(r" ?(?:CI|CrI|confidence|credible)\b")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _INTEGERS = re.compile(r"\d+(?:[-–]\d+)?")
@@ -64,7 +64,7 @@ def label_end(text: str, digit: int, before: str) -> int | None:
 
 
 def is_mention(text: str, digit: int, before: str, reading: Reading, listed: bool) -> bool:
-    """Whether a number only names or points to something. `listed` says that it continues a list of values."""
+    """Whether a number only names or points to something. If `listed`, it continues a list of values."""
     if _RUN_ON.match(text, digit):
         return True
     if reading.unit:
@@ -93,7 +93,11 @@ def is_mention(text: str, digit: int, before: str, reading: Reading, listed: boo
     if sign:
         # "(11)" is a reference or an item, and ", 405" a page.
         enclosed = sign in "([" and text[reading.end : reading.end + 1] in (")", "]", ",", "′")
-        return enclosed or (sign == "," and not listed and not _names_a_plural(text, reading.end))
+        return (
+            enclosed
+            or before.endswith(")")
+            or (sign == "," and not listed and not _names_a_plural(text, reading.end))
+        )
     if _NUMBERED.fullmatch(word):
         return True
     if _OUT_OF.match(text, reading.end):

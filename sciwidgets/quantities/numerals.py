@@ -47,6 +47,7 @@ _DIGITS = re.compile(
       | \d+(?:(?:\.|·(?!10\^|10[-−–]\d))\d+)? | \.\d+""",
     re.VERBOSE,
 )
+_REFERENCES = re.compile(r"\[[\d,–-]+\]|\^\{?\d[\d,–-]*")
 _SIGNED = re.compile(rf"(?P<minus>{DASH}\ ?)|\+\ ?|")
 _VULGAR = {"½": 0.5, "¼": 0.25, "¾": 0.75}
 _MAX_DIGITS = 40
@@ -71,7 +72,7 @@ _BELOW_1000 = rf"(?:(?:{_BELOW_100}|a)[ -]hundred(?:(?: and)? {_BELOW_100}\b)?|{
 _WORDS = re.compile(
     rf"""(?P<whole>(?:{_BELOW_1000}|a)[ -]thousand(?:(?: and)? {_BELOW_1000})?|{_BELOW_1000})"""
     rf"(?:[ -](?P<part>{'|'.join(_PARTS)})s?\b(?!-)|(?P<and_a_half> and a half))?"
-    rf"|(?P<lone>{'|'.join(_LONE)})\b(?: an?\b)?",
+    rf"|(?P<lone>{'|'.join(_LONE)})\b(?:(?<=half) an?\b)?",
     re.IGNORECASE,
 )
 
@@ -106,7 +107,8 @@ def read_power(text: str, start: int) -> tuple[float | None, int]:
 
 def has_decimal_comma(text: str) -> bool:
     """Whether some comma in the text cannot be a thousands separator."""
-    return "," in text and any(d.lastgroup in ("comma", "european") for d in _DIGITS.finditer(text))
+    numbers = _DIGITS.finditer(_REFERENCES.sub(" ", text)) if "," in text else ()
+    return any(digits.lastgroup in ("comma", "european") for digits in numbers)
 
 
 def _with_decimal_point(digits: re.Match[str], decimal_comma: bool | None) -> str:

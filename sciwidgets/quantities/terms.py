@@ -26,7 +26,7 @@ _WORD = re.compile(
       | (?:°\ ?[CFK]|°c|deg\.?\ [CF]|mm\ Hg|cm\ ?H2O|per\ ?(?:cent|mille|mil)|1\.73\ ?m\^?2
          | (?i:degrees?\ (?:celsius|kelvin|fahrenheit)|(?:solar|earth|jupiter)[ -](?:mass(?:es)?|radi(?:us|i))
             | solar\ luminosities|light[ -]years?|astronomical\ units?|arc[ -](?:sec|min)(?:ond|ute)?s?)
-         | degrees?\ [CFK]|[MRL]\ [⊙⊕]|μ\ (?:m|g|[Ll]|M|mol|s|B)
+         | [×x]\ ?g|σ|degrees?\ [CFK]|[MRL]\ [⊙⊕]|μ\ (?:m|g|[Ll]|M|mol|s|B)
         )(?![A-Za-z])
       | HV_?\d{{1,3}}(?:\.\d{{1,3}})? | ′′ | '' | [°′″‰]
       | {LETTER}{{1,30}}(?:_(?:\{{\ ?{LETTER}{{1,9}}\}}|{LETTER}{{1,9}}|[*⋆]))?""",

@@ -33,7 +33,7 @@ class Unit(NamedTuple):
 
 _JOINT = re.compile(r"(?P<over> ?/ ?| per )|(?P<times> ?[·*] ?|[•×](?=[A-Za-zμ]))|[.-](?=[A-Za-zμ])|[ ~]?")
 _OPENING = re.compile(r"(?P<log>log(?:10|_10|_\{10\})? ?)?(?P<over>/ ?|per (?!cent\b|mil))?")
-_AMOUNT = re.compile(r"(?!1\.73)(?:10\^(?P<decade>\d)|(?P<count>[1-9]\d{0,2}(?:,?000){0,2})) ?")
+_AMOUNT = re.compile(r"(?!1\.73)(?:10\^(?P<decade>\d)|(?P<count>[1-9]\d{0,6}(?:,000){0,2}(?:\.\d)?)) ?")
 _SUBSTANCE = re.compile(
     r"""\ (?:of\ )?(?:
         [A-Z][A-Za-z0-9]{0,7}(?:[-_ ]?eq\b|-[A-Z]\b)?
@@ -53,7 +53,9 @@ _BASIS = re.compile(
 _LEADING_FACTOR = re.compile(r"(?:[×x] ?)?(?:10\^\{?|1e)(?P<decade>[-−+]?\d\d?)(?!\d)\}? ?[*·]? ?|1(?=/)")
 # Alone these are words, elements or labels: "5 a", "3 Mg". With a power or after a slash they are units.
 _ONLY_IN_COMPOUNDS = frozenset(("a", "Mg", "sq", "dec", "cd", "ME", "RE"))
-_BEGINS_NO_UNIT = re.compile(r"[A-Z](?:\+(?![\d/])|-[a-z]{4}(?<!-wide|-long))|degrees? of freedom|second-")
+_BEGINS_NO_UNIT = re.compile(
+    r"Gram[- ]|[A-Z](?:\+(?![\d/])|-[a-z]{4}(?<!-wide|-long))|degrees? of freedom|second-"
+)
 _PROSE = re.compile(r"and|or|to|in|at|of|for|with|on|by|the|from|is|as")
 # A length or mass in terms of the object's own, such as "3 R_p": no plain number, and no known unit.
 _OWN_SCALE = re.compile(r"[RMr]_\S+|R[pse]")
@@ -166,7 +168,9 @@ class _Scanner:
         if not terms or not self._belongs(terms, joint, dividing):
             return None
         if amount:
-            count = 10 ** int(amount["decade"]) if amount["decade"] else int(amount["count"].replace(",", ""))
+            count = (
+                10 ** int(amount["decade"]) if amount["decade"] else float(amount["count"].replace(",", ""))
+            )
             # "2/100 mL" and "mg 100 g^-1" have amounts, but "2/3 h" is a fraction.
             if (count % 100 and not (previous and joint == "over")) or (
                 joint != "over" and terms[0].power > 0

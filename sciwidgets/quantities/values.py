@@ -17,6 +17,8 @@ CITATION = r"\ ?\[\d{1,3}(?:\ ?[,–−-]\ ?\d{1,3}){0,20}\]|\^\d{1,3}(?:[,–-]
 FOOTNOTE = r"\^\{(?![-+−–]\ ?[\d.])[^{}.]{0,30}\}|\^[A-Za-z]\b|\^?[*∗†‡§¶#]{1,4}(?!\ ?\d)"
 _MARKS = re.compile(rf"(?:{CITATION}|{FOOTNOTE}){{0,4}}")
 _MARK_BEFORE_ERROR = re.compile(rf"{FOOTNOTE}|[a-f]{{1,3}}(?= ?±)")
+# "10 (mg/L)", but not the footnote "10 (d)".
+_BRACKETED_UNIT = re.compile(r"[(\[][^()\[\]]{2,20}[)\]]")
 _GAP = re.compile(r"-|[ ~\n]{0,3}")
 _ERROR = r"(?:\d{1,15}(?:[.,]\d{1,20})?|\.\d{1,20})(?:[eE][-+−]?\d{1,2})?(?!\d)"
 _UP, _DOWN = rf"\+\ ?(?:{_ERROR})", rf"{DASH}\ ?(?:{_ERROR})"
@@ -70,6 +72,9 @@ class Reading:
         if found := scan_unit(text, start):
             self.unit, self.end = found
             self.unit_span = (start, self.end)
+        elif (inner := _BRACKETED_UNIT.match(text, start)) and (found := scan_unit(text, start + 1)):
+            if found[1] == inner.end() - 1 and not found[0].unknown:
+                self.unit, self.unit_span, self.end = found[0], (start + 1, found[1]), inner.end()
 
 
 def read_value(text: str, start: int, decimal_comma: bool | None = False) -> Reading | None:
