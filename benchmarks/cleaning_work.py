@@ -30,7 +30,12 @@ def make_table(rows, with_errors):
             errors = np.where(random.random(rows) < 0.5, np.nan, (values * 0.05).round(2))
             table |= {f"{name}_lo": values - errors, f"{name}_hi": values + errors}
             table[f"{name}_text"] = list(map(printed, values.tolist(), errors.tolist()))
-    return pd.DataFrame(table | ({"context": ""} if with_errors else {}))
+    if not with_errors:
+        return pd.DataFrame(table)
+    frame = pd.DataFrame(table | {"context": ""})
+    units = {"name": None, "radius": "kpc", "distance": "Mpc", "mass": "Msun"}
+    frame.attrs["sciwidgets"] = {"fields": [{"name": name, "unit": unit} for name, unit in units.items()]}
+    return frame
 
 
 def printed(value, error):

@@ -9,7 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sciwidgets.processors.cells import Indexes, Mask, is_empty, literal, spelling_codes, texts
+from sciwidgets.processors.cells import Indexes, Mask, is_empty, literal, replaced, spelling_codes, texts
+from sciwidgets.processors.columns import SEPARATOR
 from sciwidgets.processors.groups import Groups
 
 
@@ -37,6 +38,8 @@ def merged_context(
     merged = contexts.take(np.where(shown < 0, groups.first, shown))
     if mixed.any():
         owners = {name: np.flatnonzero(mixed & (rows >= 0) & stated[rows]) for name, rows in donors.items()}
+        # Semicolons now part the fields.
+        contexts = replaced(contexts, {SEPARATOR: ", "})
         parts = pa.concat_arrays(
             [
                 pc.binary_join_element_wise(

@@ -148,6 +148,10 @@ def _report_split_labels(codes: Indexes, keys: pa.Array) -> None:
 def _compare(table: dict[Any, pd.Series[Any]], columns: list[Any], groups: Groups) -> tuple[Indexes, Mask]:
     """Each group's first row that has the field (or -1), and whether its rows disagree."""
     column = table[columns[0]]
+    if len(columns) == 1 and is_integer_dtype(column.dtype):
+        # Counts and ids are exact, also past the digits that a float holds.
+        codes, _ = pd.factorize(column)
+        return groups.first_where(codes >= 0), groups.differ(codes, codes >= 0)
     if len(columns) > 1 or cells.holds_numbers(column):
         quantity = Quantity(table, columns)
         return groups.first_where(quantity.filled), quantity.conflicts(groups)

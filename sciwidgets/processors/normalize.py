@@ -22,6 +22,8 @@ class NormalizationStep:
 
     def process(self, frame: pd.DataFrame) -> pd.DataFrame:
         column = name_column(frame) if self.key_column is None else self.key_column
+        if column is None and not len(frame):
+            return frame.assign(**{NORM_KEY: text_column(pa.array([], TEXT))})
         if column is None:
             choices = text_fields(frame)
             raise ColumnError(

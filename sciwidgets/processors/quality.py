@@ -36,7 +36,7 @@ class CompletenessStep:
 
     def process(self, frame: pd.DataFrame) -> pd.DataFrame:
         tracked = run_fields(frame) if self.tracked_fields is None else self.tracked_fields
-        if not tracked:
+        if not tracked and len(frame):
             raise ColumnError(
                 'There is no field to count. Name some, as in completeness(["radius", "mass"]).'
             )

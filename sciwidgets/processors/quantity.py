@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from pandas.api.types import is_integer_dtype
 
 from sciwidgets.processors.cells import Floats, Indexes, Mask, distinct, numbers, replaced, texts
 from sciwidgets.processors.groups import Groups
@@ -39,7 +38,6 @@ class Quantity:
         self.lo = numbers(part["_lo"]) if "_lo" in part else self.value - error
         self.hi = numbers(part["_hi"]) if "_hi" in part else self.value + error
         self.text = part.get("_text")
-        self._is_count = self.text is None and is_integer_dtype(part[""].dtype)
 
     @property
     def filled(self) -> Mask:
@@ -54,7 +52,7 @@ class Quantity:
         highs = np.where(np.isnan(highs), np.inf, highs + np.abs(highs) * _ROUNDING)
         in_doubt = groups.disjoint(lows, highs)
         rows = np.flatnonzero(in_doubt[groups.of_row] & np.isnan(self.lo) & np.isnan(self.hi) & self.filled)
-        if self._is_count or not len(rows):
+        if not len(rows):
             return in_doubt
         lows[rows], highs[rows] = self._rounding_bounds(rows)
         return groups.disjoint(lows, highs)

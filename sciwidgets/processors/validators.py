@@ -47,10 +47,7 @@ class RecordValidator:
         return self.validate(entity).is_valid
 
     def validate(self, entity: Mapping[str, Any]) -> ValidationResult:
-        if self.is_valid(entity):
-            return ValidationResult()
-        rule = type(self).__name__
-        return ValidationResult((Violation("", rule, f"{rule} refused the entity"),))
+        return _verdict(self, entity)
 
 
 class NumericRangeValidator(RecordValidator):
@@ -121,21 +118,30 @@ class CompositeValidator(RecordValidator):
     def __init__(self, validators: Iterable[RecordValidator]) -> None:
         self.validators = list(validators)
         for validator in self.validators:
-            if not isinstance(validator, RecordValidator):
-                raise ConfigError(
-                    f"{validator!r} is not a validator. Pass an instance of a RecordValidator subclass."
-                )
+            if isinstance(validator, type) or not hasattr(validator, "is_valid"):
+                raise ConfigError(f"{validator!r} is not a validator. Pass an object with is_valid(entity).")
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.validators!r})"
 
     @property
     def checked_fields(self) -> tuple[str, ...]:
-        return tuple(field for validator in self.validators for field in validator.checked_fields)
+        return tuple(field for each in self.validators for field in getattr(each, "checked_fields", ()))
 
     def validate(self, entity: Mapping[str, Any]) -> ValidationResult:
-        results = (validator.validate(entity) for validator in self.validators)
+        results = (
+            each.validate(entity) if hasattr(each, "validate") else _verdict(each, entity)
+            for each in self.validators
+        )
         return ValidationResult(tuple(violation for result in results for violation in result.violations))
+
+
+def _verdict(validator: RecordValidator, entity: Mapping[str, Any]) -> ValidationResult:
+    """The result of a validator that says only yes or no."""
+    if validator.is_valid(entity):
+        return ValidationResult()
+    rule = type(validator).__name__
+    return ValidationResult((Violation("", rule, f"{rule} refused the entity"),))
 
 
 def _checked_bounds(field: str, bounds: Any) -> tuple[float, float]:

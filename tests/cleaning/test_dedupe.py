@@ -109,6 +109,7 @@ def test_plain_columns_are_compared_too():
             "near": [3.2, 3.24],
             "far": [5.0, 5.4],
             "year": [2019, 2020],
+            "gaia": [2**62, 2**62 + 1],
             "kind": ["Dwarf galaxy", "dwarf-galaxy"],
             "metal": ["Co", "CO"],
             "host": ["n/a", "Coma"],
@@ -116,7 +117,7 @@ def test_plain_columns_are_compared_too():
         }
     )
     (row,) = frame.sci.dedupe().to_dict("records")
-    assert (row["conflicts"], row["host"], row["mixed"]) == ("far; year; metal", "Coma", 1.5)
+    assert (row["conflicts"], row["host"], row["mixed"]) == ("far; year; gaia; metal", "Coma", 1.5)
     assert "sources" not in row
 
 
@@ -175,8 +176,8 @@ def conditions(*rows):
 
 
 def test_values_from_two_conditions_are_labelled_and_never_confirmed():
-    cold, hot = {"capacity": value(150), "context": "25 °C"}, {"voltage": value(3.4), "context": "60 °C"}
-    assert conditions(cold, hot) == ("capacity: 25 °C; voltage: 60 °C", "context", "Needs Review")
+    cold, hot = {"capacity": value(150), "context": "25 °C"}, {"voltage": value(3.4), "context": "60 °C; dry"}
+    assert conditions(cold, hot) == ("capacity: 25 °C; voltage: 60 °C, dry", "context", "Needs Review")
 
 
 def test_a_context_stays_with_its_own_values():

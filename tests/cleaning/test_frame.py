@@ -54,6 +54,12 @@ def test_every_verb_takes_no_rows_or_one(shape, rows):
     assert len(result.plot3d().data) == rows
 
 
+def test_a_frame_with_no_columns_passes_through():
+    result = pd.DataFrame().sci.dedupe().flag()
+    assert list(result.columns) == ["conflicts", "completeness_pct", "quality_flag"]
+    assert result.plot3d().layout.title.text == "No rows to plot"
+
+
 def test_a_sciframe_is_a_dataframe_that_keeps_its_verbs_and_units():
     result = galaxies().sci.dedupe()
     assert isinstance(result, sw.SciFrame) and isinstance(result, pd.DataFrame)

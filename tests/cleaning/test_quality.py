@@ -109,6 +109,14 @@ def test_a_composite_reports_every_violation_including_a_users_own():
     assert broken(validator, name="mock", radius=None) == [("", "HasRadius"), ("name", "keyword")]
 
 
+def test_a_validator_needs_no_base_class():
+    class Never:
+        def is_valid(self, entity):
+            return False
+
+    assert set(galaxies().sci.validate(Never())["violations"]) == {"Never refused the entity"}
+
+
 def test_a_row_that_breaks_a_rule_is_kept_but_not_confirmed():
     flagged = galaxies().sci.flag()
     checked = flagged.validate(NumericRangeValidator({"distance": (None, 50)})).validate(HasRadius())
