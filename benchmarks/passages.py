@@ -19,6 +19,7 @@ CORPUS = SHARED / "corpus"
 PAPERS = ("pairs/*", "pdf/*", "jats/*", "latex/*/", "html/*", "docx/*")
 # No paper has this word, so a field of this name is found by its dimension alone.
 UNSAID = "xyzzy"
+KINDS = ("with a unit", "plain")
 # What a user might ask of the fuel-cell papers, for each class of label.
 FUEL_CELL_FIELDS = {
     "power_density": "W/cm^2",
@@ -63,7 +64,7 @@ def split(name, aside):
 
 
 def table_values(table):
-    """For each value, the field that would ask for it: by its unit alone, or by its heading if it has none."""
+    """For each value, the field that would ask for it: by its unit alone, or else by its heading."""
     for column, title in enumerate(table.columns):
         heading = parse_heading(title)
         for value in filter(None, parse_column([row[column] for row in table.rows], heading)):
@@ -157,11 +158,8 @@ def measure_labels():
                     total[kind, "kept"] += block in sent[field]
         rows += [
             {"labels": path.stem, "part": part, "not askable": total["no field"]}
-            | {kind: f"{total[kind, 'kept']}/{total[kind]}" for kind in ("with a unit", "plain")}
-            | {
-                "kept": (total["with a unit", "kept"] + total["plain", "kept"])
-                / (total["with a unit"] + total["plain"])
-            }
+            | {kind: f"{total[kind, 'kept']}/{total[kind]}" for kind in KINDS}
+            | {"kept": sum(total[kind, "kept"] for kind in KINDS) / sum(total[kind] for kind in KINDS)}
             for part, total in sorted(totals.items(), reverse=True)
         ]
     print_table("Labelled values that stay in what is sent", rows)
@@ -170,7 +168,21 @@ def measure_labels():
 def synthetic(seed, kilobytes):
     """A paper with two values for each of three objects in every 8 KB, and the reply that lists them."""
     rng = random.Random(seed)
-    words = ["the", "survey", "images", "were", "reduced", "with", "standard", "methods", "and", "compared", "against", "earlier", "work"]
+    words = [
+        "the",
+        "survey",
+        "images",
+        "were",
+        "reduced",
+        "with",
+        "standard",
+        "methods",
+        "and",
+        "compared",
+        "against",
+        "earlier",
+        "work",
+    ]
     paragraphs, items = [], []
     for number in range(2 * kilobytes):
         sentences = [" ".join(rng.choices(words, k=12)).capitalize() + "." for _ in range(5)]

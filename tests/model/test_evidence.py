@@ -214,3 +214,33 @@ async def test_no_reply_yields_a_number_that_is_not_in_the_paper(item, radius, f
     for claim in (claim for entity in result for claim in entity.claims):
         assert paper.text[claim.place.start : claim.place.end] == claim.text
         assert claim.value in (claim.text, 4.7)
+
+
+@pytest.mark.parametrize(
+    ("paper", "field", "expected"),
+    [
+        ("| Name | log g |\n|---|---|\n| DF44 | 4.5 |", "log g[]", 4.5),
+        ("DF44 has log g = 4.5.", "log g[]", 4.5),
+        ("DF44 has log(M/Msun) = 4.5.", "mass[Msun]", 10**4.5),
+        ("DF44 has a log mass of 4.5 Msun.", "mass[Msun]", 10**4.5),
+    ],
+)
+async def test_a_logarithm_is_undone_unless_the_field_asks_for_it(extract, paper, field, expected):
+    key = field.partition("[")[0]
+    (entity,) = await extract(paper, {"name": "DF44", key: "4.5"}, fields=f"name, {field}")
+    assert entity[key] == pytest.approx(expected)
+
+
+async def test_a_caption_is_no_context(extract):
+    paper = "Table 1. Measured galaxies.\n\n| Name | Radius (kpc) |\n|---|---|\n| DF44 | 2.90 |"
+    (entity,) = await extract(paper, {"name": "DF44", "radius": "2.90", "context": "Measured galaxies."})
+    assert entity["context"] == ""
+
+
+async def test_a_caption_gives_each_field_its_unit(extract):
+    paper = (
+        "Table 1. Radius (pc) and distance (Mpc) of each galaxy.\n\n"
+        "| Name | Radius | Distance |\n|---|---|---|\n| DF44 | 850 | 20 |"
+    )
+    (entity,) = await extract(paper, {"name": "DF44", "radius": "850", "distance": "20"})
+    assert (entity["radius"], entity["distance"]) == (0.85, 20)

@@ -103,6 +103,12 @@ async def test_three_names_pair_with_three_values(extract):
         ("NGC 1052-DF2 has a radius of 3.1 kpc.", "DF2", True),
         ("Kepler-16 b has a radius of 3.1 kpc.", "Kepler-16", False),
         ("β-pinene has a radius of 3.1 kpc.", "pinene", False),
+        ("Zinc oxide has a radius of 3.1 kpc.", "zinc", False),
+        ("Thymol is small. We found others, such as 3-octanol (3.1 kpc).", "thymol", False),
+        ("We methylated M116 (M117).\n\nM117 has a radius of 3.1 kpc.", "M116", False),
+        ("| Name | Radius (kpc) |\n|---|---|\n| Leo | 2 |\n| Leo Minor | 3.1 |", "Leo", False),
+        ("| Name | Radius (kpc) | Radius error (kpc) |\n|---|---|---|\n| Leo | 20 | 3.1 |", "Leo", False),
+        ("The radius of Si@C at 30 °C is 3.1 kpc. It spans a radius of 2 kpc when cold.", "Si@C", True),
         ("DF2 in the NGC 1052 group has a radius of 3.1 kpc.", "NGC 1052", False),
         ("DF2 has a radius of 3.1 kpc in the NGC 1052 group.", "DF2", True),
         ("DF2 has a radius of 3.1 kpc in the NGC 1052 group.", "NGC 1052", False),
@@ -142,3 +148,21 @@ async def test_words_need_their_object_too(extract):
     result = await extract(paper, *items, fields="name, shape")
     assert [(each["shape"], each.claims[1].linked) for each in result] == [("round", True), ("flat", False)]
     assert [each.value for each in result.rejections] == ["boxy"]
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        "LLZO has a conductivity of 1.2 mS/cm at 25 °C and 5.4 mS/cm at 80 °C.",
+        "| Name | Conductivity (mS/cm) | T (°C) |\n|---|---|---|\n| LLZO | 1.2 | 25 |\n| LLZO | 5.4 | 80 |",
+        "| Name | Conductivity at 25 °C (mS/cm) | Conductivity at 80 °C (mS/cm) |\n|---|---|---|\n"
+        "| LLZO | 1.2 | 5.4 |",
+    ],
+)
+async def test_a_value_does_not_take_another_values_condition(extract, paper):
+    fields = "name, conductivity[mS/cm], temperature[°C]"
+    for temperature, expected in (("80 °C", True), ("25 °C", False)):
+        item = {"name": "LLZO", "conductivity": "5.4 mS/cm", "temperature": temperature}
+        result = await extract(paper, item, fields=fields)
+        assert len(linked(result)) == 2
+        assert all(linked(result)) is expected

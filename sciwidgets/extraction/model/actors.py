@@ -121,6 +121,16 @@ def _strangers(
         )
         opened = (found for found in openers if has_new_words(found[1], vocabulary))
         candidates += [found.span(1) for found in opened if not _overlaps(found.span(1), taken)]
+    for value in index.measurements(sentence):
+        # "3-octanol (4.4%)": a value in brackets belongs to what stands before them.
+        if text.endswith(" (", 0, value.start):
+            start = max(sentence[0], text.rfind(" ", 0, value.start - 2) + 1)
+            word, span = text[start : value.start - 2], (start, value.start - 2)
+            is_name = has_new_words(word, vocabulary) and (
+                not word.isalpha() or (kind == "word" and not known)
+            )
+            if is_name and not _overlaps(span, taken + candidates):
+                candidates.append(span)
     citations = [found.span() for found in CITATION.finditer(text, *sentence)] if candidates else []
     return [(start, end) for start, end in candidates if not _overlaps((start, end + 2), citations)]
 

@@ -21,6 +21,8 @@ from sciwidgets.records import Claim, Rejection
 
 # How much of an endless sentence is quoted on each side of a value.
 _QUOTED = 500
+# As a share of its sentence.
+_LONGEST_CONTEXT = 0.8
 
 
 class EvidenceCheck:
@@ -126,6 +128,12 @@ class EvidenceCheck:
         index = self._index
         for start, end in find_text(index, context):
             line, written = index.line_at(start), index.text[start:end]
+            first, last = index.unit_at(line, start)
+            # A small model fills the key with a whole caption, or with the value's own words.
+            repeats = any(start < found.value.end and found.value.start < end for found in values)
+            is_whole = line.row is None and end - start > _LONGEST_CONTEXT * (last - first)
+            if repeats or is_whole or self._names.within(start, end):
+                continue
             for found in (found for found in values if found.line.block == line.block):
                 cell = index.cell_at(line, start)
                 heads_group = cell and found.cell and cell.row < found.cell.row and cell.is_alone

@@ -135,15 +135,22 @@ class AsyncLLMEntityExtractor:
     async def _ask(self, title: str, part: Part) -> list[list[Any]]:
         """The items of each reply that it took to cover the part."""
         job = self._job
+        question = render(title, part)
         try:
-            reply = await self.client.complete_json(job.prompt, render(title, part), schema=job.reply_schema)
+            reply = await self.client.complete_json(job.prompt, question, schema=job.reply_schema)
         except TooLongError:
             pair = halves(part)
             if pair is None:
                 raise
             # One after the other: a server that refuses every length then fails the paper after few calls.
             return [*await self._ask(title, pair[0]), *await self._ask(title, pair[1])]
-        return [reply_items(reply, job.slots)]
+        try:
+            return [reply_items(reply, job.slots)]
+        except ReplyError:
+            # Left in the cache, this reply would fail the paper on every run.
+            if forget := getattr(self.client, "forget", None):
+                forget(job.prompt, question, job.reply_schema)
+            raise
 
     async def _map(self, paper: Paper, block: int, table: LargeTable) -> Columns | None:
         """The table's columns by field, or None if its rows must be sent after all."""

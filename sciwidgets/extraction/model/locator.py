@@ -39,7 +39,7 @@ class Found(Struct):
 
 class Locator:
     def __init__(self, index: PaperIndex, names: Names, vocabulary: Vocabulary) -> None:
-        self._index, self._names = index, names
+        self._index, self._names, self._vocabulary = index, names, vocabulary
         self._sites = Sites(index, names)
         self._prose = ProseLinks(index, names, vocabulary)
         self._tables = TableLinks(index, names, vocabulary)
@@ -47,7 +47,7 @@ class Locator:
     def quantity(self, slot: Slot, text: str, name: Name | None, context: str) -> list[Found]:
         """The places that hold the value, best first."""
         said = Said(text)
-        places = self._weighed(slot, said, name, self._sites.beside(name, said))
+        places = self._weighed(slot, said, name, self._sites.beside(name, said), verbatim_first=True)
         if not any(found.is_plain and (not context or self.has_words(found, context)) for found in places):
             places = self._weighed(slot, said, name, self._sites.anywhere(name, said))
         if len(places) > 1:
@@ -94,12 +94,22 @@ class Locator:
         heading = found.cell.heading if found.cell else ""
         return words.lower() in f"{heading}\n{self._index.text[start:end]}".lower()
 
-    def _weighed(self, slot: Slot, said: Said, name: Name | None, sites: Iterable[Span]) -> list[Found]:
+    def _weighed(
+        self,
+        slot: Slot,
+        said: Said,
+        name: Name | None,
+        sites: Iterable[Span],
+        *,
+        verbatim_first: bool = False,
+    ) -> list[Found]:
         places: list[Found] = []
         for count, site in enumerate(dict.fromkeys(sites)):
             line = self._index.line_at(site[0])
             if not line.is_reference and (count < _MOST_PLACES or not places or line.row is not None):
-                for value in self._sites.values(slot, line, site):
+                values = self._sites.values(slot, line, site)
+                verbatim = [value for value in values if value.text == said.text] if verbatim_first else []
+                for value in verbatim or values:
                     if likeness := said.likeness(value, slot):
                         places.append(self._weigh(slot, name, line, site, value, likeness))
         return places
@@ -114,6 +124,8 @@ class Locator:
                 self._tables.affinity(slot.name, line, found.cell),
                 cell_is_cited(*found.cell),
             )
+        elif line.row == HEADER:
+            affinity = 0 if self._vocabulary.is_setting(slot.name) else OTHER
         else:
             affinity = self._prose.affinity(slot.name, site, value)
             if of_object and 0 <= affinity < 1 and self._is_outbid(slot, name, line, site, affinity):
@@ -124,7 +136,8 @@ class Locator:
             )
         fitting = fits(value, slot)
         # Digits alone tie nothing: where the model's unit or error is not the paper's, the wording must fit.
-        found.linked = of_object and (affinity > 0 or (affinity == 0 and fitting and likeness > CHANGED))
+        could_be = likeness > CHANGED and (fitting or bool(found.cell and not value.unit))
+        found.linked = of_object and (affinity > 0 or (affinity == 0 and could_be))
         found.is_plain = found.linked and fitting and not found.cited and likeness + (affinity == 1) >= SAME
         found.rank = (found.linked, fitting, of_object, likeness, affinity, not found.cited)
         return found

@@ -88,8 +88,8 @@ class LargeTable:
         """No mapped heading is about something else, and none that names the field was passed over."""
         affinities = [self._vocabulary.affinity(slot.name, heading) for heading in self._table.columns]
         own = [affinities[column] for column in mapped]
-        named = any(each == 1 and self._holds(slot, column) for column, each in enumerate(affinities))
-        return OTHER not in own and (not named or 1 in own)
+        named = [each for column, each in enumerate(affinities) if each > 0 and self._holds(slot, column)]
+        return OTHER not in own and (not named or max(own, default=0) >= max(named))
 
     def _holds(self, slot: Slot, column: int) -> bool:
         table = self._table

@@ -14,8 +14,8 @@ from sciwidgets.processors.names import DefaultKeyNormalizer
 
 name_key = DefaultKeyNormalizer().normalize
 
-_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*|[+*%<>=≤≥]|^[-−–](?=\d)")
-_BETWEEN = frozenset(" \u00a0\u2009\u202f-−–—‐‑_^{}()[].,:;/'’′\"“”·\\|")
+_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*|[+*%<>=≤≥@&#°\u0300-\u036f]|^[-−–](?=\d)")
+_BETWEEN = frozenset(" \u00a0\u2009\u202f-−–—‐‑_^{}()[].,:;/'’′\"“”·\\|®™†‡~$?!")
 _LATEX = re.compile(r"\\(?:math|text)[a-z]*")
 _GREEK = {
     chr(code): unicodedata.name(chr(code)).split()[-1].lower() for code in range(ord("α"), ord("ω") + 1)
@@ -26,8 +26,12 @@ _GREEK_NAME = re.compile(rf"\b(?:{'|'.join(_GREEK_LETTERS)})\b", re.IGNORECASE)
 _GREEK_NAMES = str.maketrans(_GREEK)
 _SPECIES = re.compile(r"([A-Z])[a-z]{2,}( [a-z]{3,}.*)")
 _SHORT_FORM = re.compile(r" \((?:hereafter,? |also known as )?([A-Z][A-Za-z-]*(?:[A-Z]|[ -]?\d)[\w-]*)[),;]")
-# What makes a name part of a longer one: NGC 1052-DF2, Kepler-16 b, Sgr A*, α-pinene.
-_LONGER_AFTER = re.compile(r"[-−–/][A-Z\d]|(?<=\d) [b-hA-D](?![\w=]| =)|(?<=\d)\+\d")
+# What makes a name part of a longer one: NGC 1052-DF2, Kepler-16 b, LiFePO4/C, α-pinene, zinc oxide.
+_LONGER_AFTER = re.compile(
+    r"[-‐−–][A-Z\d]|[/@]\w|(?<=\d)(?: (?:[A-D][b-h]?|[b-h])(?![\w=]| =)|\+\d)"
+    r"|(?<=[a-z]) (?:\w*(?:acet|form|propion|butyr|benzo|sulf|sulph|nitr|carbon|phosph|hydr)ate"
+    r"|\w*(?:ox|chlor|brom|fluor|iod|sulf|nitr|carb|hydr)ide|acid|alcohol|ether|ester)\b"
+)
 _PREFIX_BEFORE = re.compile(r"(?:(?<![^\W\d])(?:[^\W\d]|cis|trans|iso|epi|neo|sec|tert)|[\d)])[-‐‑–]\Z")
 
 
@@ -93,8 +97,13 @@ def _mentions(index: PaperIndex, spelled: list[Span]) -> list[Span]:
     text = index.text
     whole = [span for span in spelled if not _is_part(text, *span)]
     short_forms = {found[1] for _, end in whole if (found := _SHORT_FORM.match(text, end))}
-    initial = text[spelled[0][0]].upper()
-    also = (span for form in short_forms if form[0] == initial for span in find_text(index, form))
+    initial, length = text[spelled[0][0]].upper(), spelled[0][1] - spelled[0][0]
+    also = (
+        span
+        for form in short_forms
+        if form[0] == initial and len(form) < length
+        for span in find_text(index, form)
+    )
     return sorted({*whole, *(span for span in also if not _is_part(text, *span))})
 
 

@@ -24,6 +24,7 @@ _PROPERTIES = [
     )
 ]
 _PROPERTY_OF = {singular(word): group[0] for group in _PROPERTIES for word in group}
+_DERIVED = word_set("error err uncertainty deviation dev ratio change difference increase decrease")
 _TOKEN = re.compile(r"[^\W_]+(?:_\{?[^\s_{}()/,=]+\}?)?")
 _NAME_PARTS = re.compile(r"(?<=[^\W_]{2})[_.]|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _SYMBOL = re.compile(
@@ -69,14 +70,23 @@ class Vocabulary:
             for name, phrases in self._phrases.items()
         }
         self.affinity = lru_cache(maxsize=4096)(self._affinity)
+        self.is_derived = lru_cache(maxsize=4096)(self._is_derived)
+        self.names_property = lru_cache(maxsize=4096)(self._names_property)
+
+    def _is_derived(self, name: str, heading: str) -> bool:
+        """Whether a column holds the error, change or ratio of a quantity, and the field asks for none."""
+        words = stems(heading)
+        asked = {word for phrase in self._phrases.get(name, [words]) for word in phrase}
+        return bool(words & _DERIVED) and not (asked & _DERIVED or "±" in heading or "mean" in words)
 
     def is_setting(self, name: str) -> bool:
         """Whether "at 20 Mpc" could give this field without naming it."""
         properties = self._properties.get(name)
         return not properties or bool(properties & _SETTINGS)
 
-    def names_property(self, text: str) -> bool:
-        return any(word in self.words or word in _PROPERTY_OF for word in stems(text))
+    def _names_property(self, text: str) -> bool:
+        words = stems(text)
+        return not (self.words.isdisjoint(words) and _PROPERTY_OF.keys().isdisjoint(words))
 
     def _affinity(self, name: str, text: str) -> float:
         """1 if the text has all of a field's words, less for some or for its symbol, 0 if it does not say."""

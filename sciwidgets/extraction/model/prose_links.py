@@ -37,9 +37,15 @@ class ProseLinks:
     def __init__(self, index: PaperIndex, names: Names, vocabulary: Vocabulary) -> None:
         self._index, self._text, self._names, self._vocabulary = index, index.text, names, vocabulary
         self._actors: dict[tuple[Span, Name], list[Actor]] = {}
+        self._affinities: dict[tuple[str, int], float] = {}
 
     def affinity(self, field: str, sentence: Span, value: Measurement) -> float:
         """As `Vocabulary.affinity`, for the words that introduce or follow the value."""
+        if (field, value.start) not in self._affinities:
+            self._affinities[field, value.start] = self._read_affinity(field, sentence, value)
+        return self._affinities[field, value.start]
+
+    def _read_affinity(self, field: str, sentence: Span, value: Measurement) -> float:
         text, vocabulary = self._text, self._vocabulary
         trailer = _TRAILER.match(text, value.end, sentence[1])
         if trailer and vocabulary.names_property(trailer[1]) and vocabulary.affinity(field, trailer[1]) == 1:
@@ -127,6 +133,9 @@ class ProseLinks:
             if more or _LAST_NAME.search(self._text, max(sentence[0], actor.start - 10), actor.start):
                 names_after = more[1].count(",") + 1 if more else 0
                 return names_after == len(listed) - 1 - listed.index(value)
+        named = [each for each in actors if each.end <= listed[0].start and not each.oblique]
+        if len(named) >= len(listed) and self._text.find("respectively", *sentence) >= 0:
+            return named[listed.index(value) - len(listed)].ours
         return None
 
     def _trails(self, value: Measurement, actor: Actor, *, loosely: bool) -> bool:
@@ -190,8 +199,10 @@ class ProseLinks:
         return alike(left, right) and bool(_LIST_GAP.fullmatch(self._text, left.end, right.start))
 
     def _counts(self, other: Measurement, value: Measurement) -> bool:
-        """A bare number in a name or a label does not end the words that lead up to a value."""
-        return bool(other.unit) or not (value.unit or self._names.within(other.start, other.end))
+        """Neither a bare number in a name nor a condition ends the words that lead up to a value."""
+        if other.unit:
+            return alike(other, value) or not self._text.endswith(" at ", 0, other.start)
+        return not (value.unit or self._names.within(other.start, other.end))
 
     def _gap(self, measurements: Sequence[Measurement], start: int, end: int) -> str:
         """The text between two offsets, without its measurements and known names."""

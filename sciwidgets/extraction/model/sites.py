@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -13,7 +14,11 @@ from sciwidgets.extraction.model.numbers import Said
 from sciwidgets.extraction.model.slots import Slot
 from sciwidgets.extraction.places import cell_place
 from sciwidgets.extraction.tables import cell_measurement
+from sciwidgets.extraction.tables.captions import stated_unit
+from sciwidgets.extraction.wording import Wording
 from sciwidgets.quantities import Heading, Measurement, parse_column, parse_heading
+
+_wording = lru_cache(maxsize=256)(Wording)
 
 _MOST_MENTIONS = 200
 _LOGARITHM = re.compile(r"\b(log(?:10|_\S+)?[ (][^=,;:]{1,40}?) ?(?:[=≈≃∼~]|\bof|\bis|\bwas|(?=[<>≤≥])) ?\Z")
@@ -53,10 +58,19 @@ class Sites:
         """Each with the unit, scale and logarithm that its heading or its own words give."""
         index = self._index
         if cell := index.cell_at(line, site[0]):
-            if whole := _read_cell(slot, cell):
-                return [replace(whole, text=index.text[slice(*site)], start=site[0], end=site[1])]
-            # Without its own unit, a number in a cell of mixed text may lack the heading's scale.
-            return [value for value in index.measurements(site) if value.unit]
+            # Without its own unit, a number among words may lack the heading's scale.
+            whole = _read_cell(slot, cell)
+            if whole is None:
+                return [value for value in index.measurements(site) if value.unit]
+            end = (
+                site[0] + len(whole.text)
+                if whole.text and index.text.startswith(whole.text, site[0])
+                else site[1]
+            )
+            remarks = (
+                [value for value in index.measurements((end, site[1])) if value.unit] if end < site[1] else []
+            )
+            return [replace(whole, text=index.text[site[0] : end], start=site[0], end=end), *remarks]
         values = [value for value in index.measurements(site) if not self._is_in_name(value)]
         if slot.is_logarithm or index.text.find("log", *site) < 0:
             return values
@@ -67,7 +81,8 @@ class Sites:
         logarithm = _LOGARITHM.search(self._index.text, max(site[0], value.start - 60), value.start)
         if not (logarithm and (heading := parse_heading(logarithm[1])).log):
             return value
-        (read,) = parse_column([value.text], heading)
+        number = value.text.removesuffix(value.unit or "")
+        (read,) = parse_column([number], replace(heading, unit=heading.unit or value.unit))
         return read and replace(read, text=value.text, start=value.start, end=value.end)
 
     def _is_in_name(self, value: Measurement) -> bool:
@@ -91,4 +106,9 @@ def _read_cell(slot: Slot, cell: Cell) -> Measurement | None:
             if heading.log:
                 unit = heading.unit if slot.field.unit else None
                 return parse_column([cells[cell.column]], Heading("", unit, heading.scale))[0]
-    return cell_measurement(*cell)
+    read = cell_measurement(*cell)
+    if read and slot.field.unit and not read.unit:
+        # The caption or a note may give each field its own unit.
+        stated = stated_unit(cell.table, _wording(slot.field))
+        return parse_column([read.text], stated)[0] if stated.scale != 1 else replace(read, unit=stated.unit)
+    return read

@@ -11,7 +11,9 @@ from sciwidgets.extraction.model.properties import OTHER, Vocabulary
 from sciwidgets.papers.model import Table
 
 _WORD = re.compile(r"[^\W\d_]")
+_GOES_ON = re.compile(r" \w")
 _NUMERIC = re.compile(r"[^\w|]{0,4}\d")
+_SUBHEADING = re.compile(r"\A[A-Za-z][a-z -]*(?:parameters|properties|quantities):?\Z", re.I)
 _VALUE_HEADING = re.compile(r"\b(?:values?|mean|median|estimates?|best|adopted|results?|this work)\b", re.I)
 
 
@@ -25,6 +27,8 @@ class TableLinks:
         """As `Vocabulary.affinity`, and OTHER too when another column or row has a better claim."""
         table, affinity = cell.table, self._vocabulary.affinity
         by_column = affinity(field, cell.heading)
+        if self._vocabulary.is_derived(field, cell.heading):
+            return OTHER
         if by_column == 1:
             return 1
         labels = [text for text in table.rows[cell.row][: min(cell.column, 2)] if not _NUMERIC.match(text)]
@@ -56,9 +60,14 @@ class TableLinks:
         if (name, block) not in self._cells:
             index, first = self._index, self._index.paper.offsets[block]
             low, high = (bisect_left(name.mentions, (at,)) for at in (first, first + len(table.markdown)))
-            places = ((index.line_at(start), start) for start, _ in name.mentions[low:high])
+            places = [(index.line_at(start), start, end) for start, end in name.mentions[low:high]]
+            places = [place for place in places if place[0].row is not None]
+            # Where a cell holds the name alone, longer cells that start with it name something else.
+            whole = [place for place in places if index.text[place[1] - 2 : place[2] + 2].count("|") == 2]
+            if whole and all(line.row != HEADER for line, _, _ in places):
+                places = [place for place in places if not _GOES_ON.match(index.text, place[2])]
             self._cells[name, block] = [
-                (line.row, index.column_at(line, start)) for line, start in places if line.row is not None
+                (line.row or 0, index.column_at(line, start)) for line, start, _ in places
             ]
         return self._cells[name, block]
 
@@ -72,7 +81,7 @@ class TableLinks:
         if name_row > row:
             return False
         between = [Cell(table, at, name_column) for at in range(name_row + 1, min(row, name_row + 200) + 1)]
-        in_group = row - name_row <= 200 and not any(each.is_alone for each in between)
+        in_group = row - name_row <= 200 and not any(map(_starts_group, between))
         if Cell(table, name_row, name_column).is_alone:
             return in_group
         if name_column == column:
@@ -90,6 +99,11 @@ class TableLinks:
         alone = sum(bool(_NUMERIC.match(text)) for text in cells[1:]) == 1
         is_property = names_property(cells[0]) or not names_property(cell.table.caption)
         return is_property and (alone or bool(_VALUE_HEADING.search(cell.heading)))
+
+
+def _starts_group(cell: Cell) -> bool:
+    """A row of one cell, unless it only sorts one object's properties: "Orbital parameters"."""
+    return cell.is_alone and not _SUBHEADING.search("".join(cell.table.rows[cell.row]))
 
 
 def _same_block(table: Table, name_column: int, column: int) -> bool:
