@@ -1,0 +1,24 @@
+"""nbval ignores `update_display_data`, so it would compare a run's first output and not its summary."""
+
+import pytest
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    receive = item.parent.get_kernel_message
+    positions = {}
+
+    def receive_and_apply_updates(*args, **kwargs):
+        while True:
+            message = receive(*args, **kwargs)
+            display_id = message["content"].get("transient", {}).get("display_id")
+            if message["msg_type"] == "display_data":
+                positions[display_id] = len(item.test_outputs)
+            if message["msg_type"] != "update_display_data":
+                return message
+            if display_id in positions:
+                item.test_outputs[positions[display_id]]["data"] = message["content"]["data"]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(item.parent, "get_kernel_message", receive_and_apply_updates)
+        return (yield)

@@ -1,0 +1,18 @@
+"""The notebook surface: `%load_ext sciwidgets`, its magics and the progress widget."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
+
+def load_ipython_extension(shell: InteractiveShell) -> None:
+    """Register `%sci_extract`, `%%sci_extract` and `%sci_nest`. Loading again changes nothing."""
+    from sciwidgets.notebook.magics import SciMagics
+    from sciwidgets.notebook.transformer import CellTransformer
+
+    if SciMagics.__name__ not in shell.magics_manager.registry:
+        shell.register_magics(SciMagics(shell))
+        CellTransformer(shell).install()
