@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from sciwidgets.quantities.expressions import QUALIFIER, read_measurement, share_power, take_interval
 from sciwidgets.quantities.measurement import Measurement
-from sciwidgets.quantities.mentions import is_mention, label_end
+from sciwidgets.quantities.mentions import is_mention, is_numbered, label_end
 from sciwidgets.quantities.notation import PlainText, skip
 from sciwidgets.quantities.numerals import ARTICLE, NUMBER_WORDS, Unreadable, has_decimal_comma
 from sciwidgets.quantities.values import CITATION, Reading
@@ -31,6 +31,10 @@ _CHAINED = re.compile(r" ?[<≤≲] ?[^\s<≤≲,;]{1,15} ?(?=[<≤≲])")
 # What stands before these has no unit to share: "at pH 7 and 25 °C".
 _UNITLESS = re.compile(
     r"(?:\b(?:pH|[nNzpP]|[Dd]ay|ratio|factor)(?: of| ?=)?|\b[Ii]n(?= (?:19|20)\d\d\b)) ?(?=\d)"
+)
+# The number in "log M = 8.5 M_⊙" is no mass.
+_LOG_OF = re.compile(
+    r"log(?:_?\{?10\}?)?(?: |(?=[(A-Z]))[^\s=,]{1,20}(?: ?[(\[][^=]{1,12})? ?(?:= ?.|[<>≤≥≈~])\Z"
 )
 
 
@@ -72,6 +76,8 @@ def _read_at(text: str, digit: int, last_end: int, mention_end: int) -> tuple[Re
         _take_upper_bound(text, reading)
     except Unreadable as error:
         return None, max(error.end, token_end)
+    if _touches_lost_glyph(text, start, reading.end):
+        return None, max(reading.end, token_end)
     if not reading.unit:
         # No factor of "5 × 5 cm2" or "3 × 100 mL" is the measurement.
         if product := _PRODUCT.match(text, reading.end):
@@ -80,7 +86,7 @@ def _read_at(text: str, digit: int, last_end: int, mention_end: int) -> tuple[Re
             return None, token_end
     listed = last_end > 0 and _LIST_JOINT.fullmatch(text, last_end, start) is not None
     mention = reading.start == start and is_mention(text, digit, before, reading, listed)
-    if mention and not (text[digit].isdecimal() and _begins_list_with_unit(text, reading)):
+    if mention and (is_numbered(before) or not _begins_list_with_unit(text, reading)):
         return None, max(reading.end, token_end)
     return reading, reading.end
 
@@ -125,6 +131,11 @@ def _take_upper_bound(text: str, reading: Reading) -> None:
         reading.unit, reading.unit_span = upper.unit, upper.unit_span
 
 
+def _touches_lost_glyph(text: str, start: int, end: int) -> bool:
+    """A character that a PDF's font does not name may be a minus, a μ or a ±."""
+    return text.endswith(("\ufffd", "\ufffd "), 0, start) or text.startswith(("\ufffd", " \ufffd"), end)
+
+
 def _continues_mentions(text: str, mention_end: int, start: int, reading: Reading) -> bool:
     """The 5 and 7 of "phases 3, 5 and 7"."""
     return (
@@ -133,8 +144,8 @@ def _continues_mentions(text: str, mention_end: int, start: int, reading: Readin
 
 
 def _begins_list_with_unit(text: str, reading: Reading) -> bool:
-    """The 6 of "inventories 6 and 13 kg" measures something, unlike that of "samples 6 and 13"."""
-    joint = _LIST_JOINT.match(text, reading.end)
+    """The 6 of "loads 6 and 13 kg" measures something, unlike that of "loads 6 and 13"."""
+    joint = _LIST_JOINT.match(text, reading.end) if text[reading.start : reading.end].isdecimal() else None
     try:
         following = read_measurement(text, joint.end()) if joint and joint["last"] else None
     except Unreadable:
@@ -158,11 +169,14 @@ def _share_units(text: str, found: list[Reading]) -> None:
 
 def _measurement(source: PlainText, reading: Reading) -> Measurement:
     start, end = source.span(reading.start, reading.end)
+    unit = source.as_written(*reading.unit_span) if reading.unit else None
+    if unit and _LOG_OF.search(source.text, max(0, reading.start - _CONTEXT), reading.start + 1):
+        unit = unit if unit.startswith(("dex", "log")) else f"log {unit}"
     return Measurement(
         value=reading.value,
         lo=reading.lo,
         hi=reading.hi,
-        unit=source.as_written(*reading.unit_span) if reading.unit else None,
+        unit=unit,
         text=source.original[start:end],
         start=start,
         end=end,

@@ -25,14 +25,14 @@ _MONTH = (
 )
 # The rest of a date, clock time, ratio, fraction, name, chemical locant or isotope.
 _GOES_ON = re.compile(
-    rf"[.:/,+–-]\d|\w|,?['′]?-[(\[A-Za-z]|\ ?[:/]\ \d|\ {_MONTH}|\ ?(?:[A-Z][a-z]?[ -])?NMR|\ \d"
+    rf"[.:/,+–-]\d|\w|/[A-Za-z]|,?['′]?-[(\[A-Za-z]|\ ?[:/]\ \d|\ {_MONTH}|\ ?(?:[A-Z][a-z]?[ -])?NMR|\ \d"
 )
 _ISOTOPE = re.compile(r"(?:1[134]C|15N|3[24]S|19F|\d{2,3}[A-Z][a-z]?/\d+[A-Z]|[12][68]S r)")
 # "H 2 S", where subscripts were set apart, holds no two siemens.
 _LONE_CAPITAL = re.compile(r"(?<!\w)[A-Z] \Z")
 _SUBSCRIPT_AND_CAPITAL = re.compile(r"\d [A-Z]")
-# A DOI, a decade, or two numbers side by side: "the 1960s", "on day 14 250 mg".
-_RUN_ON = re.compile(r"10\.\d{4,5}/|(?:19|20)\d0s\b|\d{1,2} \d(?!00)\d\d(?!\d)")
+# A DOI, a decade, a locant, a confidence level, or two numbers side by side ("on day 14 250 mg").
+_LOOKALIKE = re.compile(r"10\.\d{4,5}/|(?:19|20)\d0s\b|\d,\d-[a-z]|[1-3][ -]?σ|\d\d? \d(?!00)\d\d(?!\d)")
 _CONFIDENCE = re.compile(r" ?(?:CI|CrI|confidence|credible)\b")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _INTEGERS = re.compile(r"\d+(?:[-–]\d+)?")
@@ -53,6 +53,7 @@ _NUMBERED = re.compile(
     r"experiment|run|formula|algorithm|patient|subject|numbered)s?",
     re.IGNORECASE,
 )
+_UNSPACED_LIST = re.compile(r"([1-9]\d{0,2}),(\d{1,3}),? (?:and|or) (\d{1,4})(?![.,]?\d)")
 _OUT_OF = re.compile(r" (?:out )?of (?:the )?\d")
 _DATING = re.compile(r"in|since|until|from|by|during|between|before|after|year|epoch|the|of|was|is", re.I)
 
@@ -65,7 +66,7 @@ def label_end(text: str, digit: int, before: str) -> int | None:
 
 def is_mention(text: str, digit: int, before: str, reading: Reading, listed: bool) -> bool:
     """Whether a number only names or points to something. If `listed`, it continues a list of values."""
-    if _RUN_ON.match(text, digit):
+    if _LOOKALIKE.match(text, digit) or _is_unspaced_list(text, digit):
         return True
     if reading.unit:
         in_formula = _LONE_CAPITAL.search(before) and _SUBSCRIPT_AND_CAPITAL.fullmatch(
@@ -74,8 +75,10 @@ def is_mention(text: str, digit: int, before: str, reading: Reading, listed: boo
         return bool(in_formula or _CONFIDENCE.match(text, reading.end) or _ISOTOPE.match(text, digit))
     written = text[digit : reading.end]
     if written[0].isalpha():
-        if _NUMBERED.fullmatch(before.rstrip().rpartition(" ")[2]) and not _names_a_plural(text, reading.end):
+        if is_numbered(before) and not _names_a_plural(text, reading.end):
             return not listed
+        if before.endswith("-") or written == "One":
+            return True
         if written.lower() == "half":
             return not text.startswith((" of", " the", " as"), reading.end)
         return written.lower() == "one" and not (listed or _counts_something(text, before, reading.end))
@@ -90,6 +93,8 @@ def is_mention(text: str, digit: int, before: str, reading: Reading, listed: boo
         return not (
             listed or _DATING.fullmatch(word) or sign in ("=", "|") or _names_a_plural(text, reading.end)
         )
+    if text.startswith(") ", reading.end) and len(written) == 1 and "(" not in before and sign != "=":
+        return True
     if sign:
         # "(11)" is a reference or an item, and ", 405" a page.
         enclosed = sign in "([" and text[reading.end : reading.end + 1] in (")", "]", ",", "′")
@@ -105,6 +110,17 @@ def is_mention(text: str, digit: int, before: str, reading: Reading, listed: boo
     if not word or _FUNCTION_WORD.fullmatch(word) or _LEADS_TO_A_VALUE.fullmatch(word):
         return False
     return (word[0].isupper() and len(word) < 3) or not _names_a_plural(text, reading.end)
+
+
+def is_numbered(before: str) -> bool:
+    """Whether the text ends in a noun that takes a serial number, such as "sample"."""
+    return _NUMBERED.fullmatch(before.rstrip().rpartition(" ")[2]) is not None
+
+
+def _is_unspaced_list(text: str, digit: int) -> bool:
+    """The comma in "10,20 and 30" is not decimal."""
+    items = _UNSPACED_LIST.match(text, digit)
+    return items is not None and int(items[1]) < int(items[2]) < int(items[3])
 
 
 def _counts_something(text: str, before: str, end: int) -> bool:

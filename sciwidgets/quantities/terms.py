@@ -26,7 +26,7 @@ _WORD = re.compile(
       | (?:°\ ?[CFK]|°c|deg\.?\ [CF]|mm\ Hg|cm\ ?H2O|per\ ?(?:cent|mille|mil)|1\.73\ ?m\^?2
          | (?i:degrees?\ (?:celsius|kelvin|fahrenheit)|(?:solar|earth|jupiter)[ -](?:mass(?:es)?|radi(?:us|i))
             | solar\ luminosities|light[ -]years?|astronomical\ units?|arc[ -](?:sec|min)(?:ond|ute)?s?)
-         | [×x]\ ?g|σ|degrees?\ [CFK]|[MRL]\ [⊙⊕]|μ\ (?:m|g|[Ll]|M|mol|s|B)
+         | [×x]\ ?g|degrees?\ [CFK]|[MRL]\ [⊙⊕]|μ\ (?:m|g|[Ll]|M|mol|s|B)
         )(?![A-Za-z])
       | HV_?\d{{1,3}}(?:\.\d{{1,3}})? | ′′ | '' | [°′″‰]
       | {LETTER}{{1,30}}(?:_(?:\{{\ ?{LETTER}{{1,9}}\}}|{LETTER}{{1,9}}|[*⋆]))?""",
@@ -39,7 +39,7 @@ _POWER = re.compile(
                          | (?P<raised>{DASH}{_MAGNITUDE}(?!\d)|{_MAGNITUDE}(?![,–-]?\d)))
       | (?P<flat>{DASH}\ ?(?:1/2|[1-4])|\ {DASH}[1-3]|\ −\ [1-3]|1/2|0\.5|[2-4])(?![.,]?\d)
       | (?P<cited>−[1-3])(?=\d\d?\b(?!\.\d))
-      | (?P<spaced>\ [23])(?![.,]?\d|\ ?[-–×%]|\w)""",
+      | (?P<spaced>\ [23])(?![.,]?\d|\ ?[-–×%]|\w|\ [a-z]{3, 12}s\b)""",
     re.VERBOSE,
 )
 _FRACTIONS = {"1/2": 0.5, "3/2": 1.5}

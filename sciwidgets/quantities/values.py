@@ -69,12 +69,12 @@ class Reading:
     def take_unit(self, text: str) -> None:
         """Read the unit that follows, past any citation or footnote mark."""
         start = skip(_GAP, text, skip(_MARKS, text, self.end))
-        if found := scan_unit(text, start):
-            self.unit, self.end = found
-            self.unit_span = (start, self.end)
-        elif (inner := _BRACKETED_UNIT.match(text, start)) and (found := scan_unit(text, start + 1)):
-            if found[1] == inner.end() - 1 and not found[0].unknown:
-                self.unit, self.unit_span, self.end = found[0], (start + 1, found[1]), inner.end()
+        brackets = _BRACKETED_UNIT.match(text, start)
+        found = scan_unit(text, start + bool(brackets))
+        if found and not brackets:
+            self.unit, self.unit_span, self.end = found[0], (start, found[1]), found[1]
+        elif found and brackets and found[1] == brackets.end() - 1 and not found[0].unknown:
+            self.unit, self.unit_span, self.end = found[0], (start + 1, found[1]), brackets.end()
 
 
 def read_value(text: str, start: int, decimal_comma: bool | None = False) -> Reading | None:

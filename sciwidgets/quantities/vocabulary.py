@@ -171,7 +171,6 @@ _MULTIPLES = {
     Symbol("molar_dalton"): "amu",
     Symbol("volt", 1e3): "KV",
     Symbol("electron_volt"): "ev",
-    Symbol("#standard deviation"): "σ sigma",
     Symbol("#centrifugal force"): "×g xg rcf RCF",
     Symbol("gram", 1e3): "Kg",
     Symbol("meter", 1e3): "Km",

@@ -22,6 +22,7 @@ def found(text):
         "One of these, if one ignores phases 3, 5 and 7",
         "the 95% confidence level",
         "a plate of 5 × 5 cm2",
+        "at \ufffd5.2 eV, 3 \ufffdm and 4 \ufffd 1 K",
     ],
 )
 def test_finds_nothing_in_labels_names_and_references(text):
@@ -51,6 +52,9 @@ def test_finds_nothing_in_labels_names_and_references(text):
         ("cooled to −20 °C over 5 days", [(-20, "°C"), (5, "days")]),
         ("Figure 3 and 5 mg of it", [(5, "mg")]),
         ("discovered in 2009", [(2009, None)]),
+        ("log M = 8.5 M_⊙ and R = 2 kpc", [(8.5, "log M_⊙"), (2, "kpc")]),
+        ("at 10,20 and 30 mg", [(30, "mg")]),
+        ("sample 3 and 5 mm rods, cut to 2 mm 3 times", [(5, "mm"), (2, "mm"), (3, "times")]),
         ("weighed 1,234 ± 0,05 g", [(1.234, "g")]),
     ],
 )
