@@ -21,8 +21,10 @@ def saved_traces(path):
     return json.JSONDecoder().raw_decode(script)[0]
 
 
-def test_the_default_plot_of_a_run():
-    figure = galaxies().sci.dedupe().flag().plot3d()
+def test_the_default_plot_of_a_run(tmp_path):
+    figure = galaxies().sci.dedupe().flag().plot3d(path=tmp_path / "plot.html")
+    saved = [trace["customdata"] for trace in saved_traces(tmp_path / "plot.html")]
+    assert saved == [trace.customdata.tolist() for trace in figure.data]
     axes = [figure.layout.scene[f"{letter}axis"] for letter in "xyz"]
     assert [(axis.title.text, axis.type) for axis in axes] == [
         ("radius (kpc)", "linear"),

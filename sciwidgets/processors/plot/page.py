@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,22 @@ def write_page(plot: dict[str, Any], path: Path) -> None:
     before, between, after = files(__package__).joinpath("page.html").read_bytes().split(b"/* insert */")
     library = files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()
     with replacing(path) as scratch, scratch.open("wb") as page:
-        page.writelines([before, library, between, _json(plot["data"]), b",", _json(plot["layout"]), after])
+        page.writelines([before, library, between, b"["])
+        for number, trace in enumerate(plot["data"]):
+            page.write(b"," if number else b"")
+            page.writelines(_trace_json(trace))
+        page.writelines([b"],", _json(plot["layout"]), after])
+
+
+def _trace_json(trace: dict[str, Any]) -> Iterator[bytes]:
+    """A property at a time, so that a large trace is never in memory as one text."""
+    for number, (name, value) in enumerate(trace.items()):
+        yield f'{"," if number else "{"}"{name}":'.encode()
+        if isinstance(value, pa.RecordBatch | pa.Array):
+            yield from _list_json(value)
+        else:
+            yield _json(value)
+    yield b"}"
 
 
 def _json(value: Any) -> bytes:
@@ -30,28 +46,21 @@ def _json(value: Any) -> bytes:
 
 
 def _encoded(value: Any) -> Any:
-    if isinstance(value, pa.RecordBatch):
-        return _json_list(_json_rows(value.columns))
-    if isinstance(value, pa.Array):
-        return _json_list(replaced(value, _JSON_ESCAPES), quote='"')
     if isinstance(value, np.ndarray) and value.dtype == np.float64 and value.ndim == 1:
         # Plotly.js reads typed arrays from base64, which is how msgspec writes bytes.
         return {"dtype": "f8", "bdata": np.ascontiguousarray(value, dtype="<f8").data}
     return value.tolist()
 
 
-def _json_rows(columns: list[pa.Array]) -> pa.Array:
-    """Each row as a JSON list, built in Arrow: a million Python lists would take seconds."""
-    parts, punctuation = [], "["
-    for column in columns:
+def _list_json(rows: pa.RecordBatch | pa.Array) -> Iterator[bytes]:
+    """Texts, or rows of texts and numbers, joined in Arrow: a million Python lists would take seconds."""
+    nested = isinstance(rows, pa.RecordBatch)
+    parts, punctuation = [], ",[" if nested else ","
+    for column in rows.columns if nested else [rows]:
         quote = '"' if column.type == TEXT else ""
         cells = replaced(column, _JSON_ESCAPES) if quote else pc.fill_null(column.cast(TEXT), literal("null"))
         parts += [literal(punctuation + quote), cells]
         punctuation = quote + ","
-    return pc.binary_join_element_wise(*parts, literal(punctuation[:-1] + "]"), literal(""))
-
-
-def _json_list(cells: pa.Array, quote: str = "") -> msgspec.Raw:
-    one_list = pa.LargeListArray.from_arrays([0, len(cells)], cells)
-    joined = pc.binary_join(one_list, literal(f"{quote},{quote}"))[0].as_buffer()
-    return msgspec.Raw(b"".join([f"[{quote}".encode(), joined, f"{quote}]".encode()]))
+    items = pc.binary_join_element_wise(*parts, literal(quote + ("]" if nested else "")), literal(""))
+    # The items lie end to end in the buffer, each after its comma.
+    yield from (b"[", items.buffers()[2][1 : pc.sum(pc.binary_length(items)).as_py()], b"]")
