@@ -58,7 +58,9 @@ _SEPARATOR = re.compile(r", ?| in | ?/ ?| |(?=%)")
 _ENDS_IN_NUMBER = re.compile(r"(?<![\w±.])(?<!± )\d[\d.]*$")
 _CONDITION = re.compile(r"100(?![\d,])|1000 ?(?:pp[mb]|\w+/|°|[KM]\b)")
 _COUNT_AND_SHARE = re.compile(r"(?:^|[ ,(])(?:[nN]|[Nn]o\.?|[Nn]umber) ?[(\[] ?% ?[)\]]")
-_PLURAL_MARK = re.compile(r"(?<=[a-z]{3})(?<![Tt]ime)(?<!tion)(?<!riod)\(s\)")
+# A plural and a symbol: "Value(s)", "Number (N)".
+_NOT_A_UNIT = re.compile(r"(?<=[a-z]{3})(?<![Tt]ime)(?<!tion)(?<!riod)\(s\)|(?<=umber )\(N\)")
+_SYMBOL_THEN_UNIT = re.compile(r"(.*\([A-Za-z]\))(?:, | in | ?/ ?)(.+)")
 # "m/s" and "S/cm" are units, while "T/K", "m/g" and "d/nm" are symbols with their units.
 _UNIT_NOT_SYMBOL = re.compile(
     rf"m/(?:s|min|h|d|y)|[gSWJKUΩ]/(?![NP]\b)|A/(?:g|c?m)|F/g|t/ha|L/(?:min|h|d|kg)|[NV]/c?m\b|.*{DASH}\d"
@@ -85,7 +87,7 @@ def parse_heading(text: str) -> Heading:
     if unit and (other := _OTHER_LOG.search(name)):
         # The cells under "ln P (days)" are not days.
         unit = f"{other[0]} {unit}"
-    return Heading(" ".join(name.split()).strip(" ,;:"), unit, scale, log)
+    return Heading(" ".join(name.split()).replace(" ,", ",").strip(" ,;:"), unit, scale, log)
 
 
 def _remove_log(line: str) -> tuple[str, str, bool]:
@@ -108,11 +110,13 @@ def _remove_log(line: str) -> tuple[str, str, bool]:
 def _split(line: str) -> tuple[str, str | None, float]:
     if whole := _read_unit(line, bare=True):
         return "", *whole
+    # In "Distance (d) in kpc" the brackets hold a symbol, not days.
+    if (parts := _SYMBOL_THEN_UNIT.fullmatch(line)) and (after := _read_unit(parts[2])) and after[0]:
+        return parts[1], *after
     unit, scale = None, 1.0
     for brackets in reversed(list(_BRACKETS.finditer(line))):
-        found = (
-            None if _PLURAL_MARK.match(line, brackets.start()) else _read_bracketed(brackets[0][1:-1].strip())
-        )
+        is_unit = not _NOT_A_UNIT.match(line, brackets.start())
+        found = _read_bracketed(brackets[0][1:-1].strip()) if is_unit else None
         if found and not (found[0] and unit):
             unit, scale = unit or found[0], scale * found[1]
             line = f"{line[: brackets.start()]} {line[brackets.end() :]}".strip()

@@ -40,6 +40,8 @@ def values(heading, *cells):
         ("km s^-1", Heading("", "km s^-1")),
         ("σ (10^3 S)", Heading("σ", "S", 1e3)),
         ("σ (×10^3)", Heading("σ", None, 1e3)),
+        ("Distance (d) in kpc", Heading("Distance (d)", "kpc")),
+        ("Mass (g), mean", Heading("Mass, mean", "g")),
         ("σ/10^3 S", Heading("σ", "S", 1e3)),
         ("Dispersion σ", Heading("Dispersion σ")),
         ("σ/10^-3 S cm^-1", Heading("σ", "S cm^-1", 1e-3)),
