@@ -56,9 +56,10 @@ def test_an_error_bar_through_zero_does_not_stretch_a_log_axis():
     assert list(figure.data[0].error_x.arrayminus) == [2, 0]
 
 
-def test_one_quantity_is_plotted_by_name():
-    figure = table([("a", "DF44", {"radius": value(4.6)}), ("a", "DF2", {"radius": value(2.2)})]).sci.plot3d()
-    assert (list(figure.data[0].x), figure.layout.yaxis.ticktext) == ([4.6, 2.2], ("DF44", "DF2"))
+def test_one_quantity_is_ranked_and_named():
+    figure = table([("a", "DF2", {"radius": value(2.2)}), ("a", "DF44", {"radius": value(4.6)})]).sci.plot3d()
+    assert (list(figure.data[0].x), list(figure.data[0].y)) == ([2.2, 4.6], [2, 1])
+    assert (figure.layout.yaxis.tickvals, figure.layout.yaxis.ticktext) == ((1, 2), ("DF44", "DF2"))
 
 
 def test_if_no_row_has_three_quantities_the_best_pair_is_plotted():

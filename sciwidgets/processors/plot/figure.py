@@ -60,7 +60,7 @@ def build(frame: pd.DataFrame, config: ScatterPlotConfig, selection: Selection) 
     if not len(rows):
         return {"data": [], "layout": layout}
 
-    levels = _levels(hover, rows, len(frame), layout) if len(axes) == 1 else None
+    levels = _levels(hover, rows, axes["x"], layout) if len(axes) == 1 else None
     sizes = None if config.size_column is None else _sizes(frame, config.size_column, rows)
     is_3d = len(axes) == 3
     traces = []
@@ -144,11 +144,12 @@ def _error_bars(axis: Axis, rows: Indexes) -> Properties:
     }
 
 
-def _levels(hover: Hover, rows: Indexes, total: int, layout: Properties) -> Floats:
-    """With one quantity, each row gets a line of its own, labelled while the labels fit."""
-    levels = np.zeros(total)
+def _levels(hover: Hover, rows: Indexes, axis: Axis, layout: Properties) -> Floats:
+    """With one quantity, the rows are ranked by it, and named while the names fit."""
+    rows = rows[np.argsort(-axis.quantity.value[rows], kind="stable")]
+    levels = np.zeros(len(axis.quantity.value))
     levels[rows] = np.arange(len(rows)) + 1
-    layout["yaxis"] = {"autorange": "reversed", "title": {"text": "row"}}
+    layout["yaxis"] = {"autorange": "reversed", "title": {"text": "rank"}}
     if len(rows) <= _MOST_NAMED_ROWS and (names := hover.names(rows)) is not None:
         labels = names.to_pylist()
         layout["yaxis"] |= {"tickvals": levels[rows].tolist(), "ticktext": labels, "title": {"text": ""}}
