@@ -13,10 +13,11 @@ from sciwidgets.papers.pdf.inline import Unwrapper
 from sciwidgets.papers.pdf.lines import close_stretched_spaces
 from sciwidgets.papers.pdf.margins import remove_margins
 from sciwidgets.papers.pdf.order import columns_in_order
-from sciwidgets.papers.pdf.outline import find_title, label_blocks
+from sciwidgets.papers.pdf.outline import label_blocks
 from sciwidgets.papers.pdf.paragraphs import passages
 from sciwidgets.papers.pdf.symbols import UNKNOWN
 from sciwidgets.papers.pdf.tables import PlacedTable, take_tables
+from sciwidgets.papers.pdf.title import find_title
 
 __all__ = ["read_pdf"]
 

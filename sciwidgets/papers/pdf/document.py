@@ -10,10 +10,10 @@ import pypdfium2.raw as pdfium
 from msgspec import Struct
 
 from sciwidgets.errors import PaperError
+from sciwidgets.papers.pdf.drawing import Drawing, rules
 from sciwidgets.papers.pdf.geometry import Sheet, turned
 from sciwidgets.papers.pdf.glyphs import GlyphReader
 from sciwidgets.papers.pdf.lines import build_lines
-from sciwidgets.papers.pdf.drawing import Drawing, rules
 
 MAX_PAGES = 2000
 

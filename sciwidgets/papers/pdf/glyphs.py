@@ -19,7 +19,7 @@ from sciwidgets.papers.pdf.symbols import Span, Speller, tidy
 
 # In ems: wider than a space between words, narrower than the gap between two cells.
 _WIDE_GAP = 0.42
-_BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|[-.]bd?(?:i|it)?(?:\+\w+)?$", re.I)
+_BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|bx(?:ti)?\d|[-.]bd?(?:i|it)?(?:\+\w+)?$", re.I)
 _ITALIC = re.compile(r"ital|obli|cmti|sfti|[-.]b?(?:i|it)(?:\+\w+)?$", re.I)
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 _IS_INK = bytes(code not in b" \r\n\xa0" for code in range(256))

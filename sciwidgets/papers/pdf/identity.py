@@ -10,11 +10,13 @@ from sciwidgets.papers.sections import find_arxiv_id, find_doi
 
 _STAMP = re.compile(r"arXiv:\S+\s+\[[\w.-]+\]|arXiv:\S+v\d+\s+\d{1,2} \w{3} \d{4}")
 _OWN_LABEL = re.compile(
-    r"\W*(?:doi\b|digital object identifier|(?:https?://)?(?:dx\.)?doi\.org|citation:|cite this|to cite this|please cite)",
+    r"\W*(?:doi\b|digital object identifier|(?:https?://)?(?:dx\.)?doi\.org"
+    r"|citation:|(?:to |please )?cite this)",
     re.I,
 )
 _ANOTHER_WORK = re.compile(
-    r"\b(?:data(?:set|base)?s? (?:are|is|avail)|deposited|original article|(?:erratum|correction|corrigendum|comment) (?:to|on|for)|zenodo|dryad|figshare)",
+    r"\b(?:data(?:set|base)?s? (?:are|is|avail)|deposited|(?:original|related|refers to) article"
+    r"|(?:erratum|correction|corrigendum|comment) (?:to|on|for))",
     re.I,
 )
 # Repositories of data, and the registry of funders.

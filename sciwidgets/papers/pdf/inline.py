@@ -27,6 +27,7 @@ def line_text(line: Line) -> str:
     text, edge = "", runs[0].x0
     raised: list[Run] = []
     lowered: list[Run] = []
+    level: list[Run] | None
     for run in runs:
         if run.text in ("−", "–", "_") and text[-1:] == "+" and edge - run.x0 > 0.6 * (run.x1 - run.x0):
             # Some typesetters build ± from a plus and a lowered minus.
@@ -36,7 +37,9 @@ def line_text(line: Line) -> str:
         small = run.size < 0.93 * size
         gap = run.x0 - edge
         apart = gap > 0.14 * size or (run.spaced and gap > 0.02 * size)
-        if drop < (-0.17 if small else -0.28) * size:
+        if not small and len(run.text) > 6:
+            level = None
+        elif drop < (-0.17 if small else -0.28) * size:
             level = raised
         elif drop > (0.07 if small else 0.2) * size:
             level = lowered
@@ -120,7 +123,7 @@ class Unwrapper:
             or len(first) < 2
             or _PREFIX.fullmatch(first)
             or _SUFFIX.fullmatch(second)
-            or head[0].isupper() != tail[0].isupper()
-            or (tail[0][0].isupper() and not tail[0].isupper())
+            or head[0].isupper()
+            or tail[0][0].isupper()
         )
         return text if compound else text[:-1]

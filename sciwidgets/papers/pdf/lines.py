@@ -36,10 +36,14 @@ def split_line(line: Line, gap: float, walls: list[float]) -> list[Line]:
         edge = max(edge, run.x1)
     if len(groups) == 1:
         return [line]
-    return [
-        _finished(Line(group, group[0].x0, max(run.x1 for run in group), line.y, line.size))
-        for group in groups
-    ]
+    return [_finished(_line_of(group)) for group in groups]
+
+
+def _line_of(runs: list[Run]) -> Line:
+    line, *others = (Line([run], run.x0, run.x1, run.y, run.size) for run in runs)
+    for other in others:
+        _absorb(line, other)
+    return line
 
 
 def merged(lines: Iterable[Line]) -> Line:
@@ -129,10 +133,12 @@ def _absorb(line: Line, other: Line) -> None:
     level = abs(other.y - line.y) < 0.1 * other.size
     if other.size > 1.07 * line.size:
         # A sign may be set larger than the text around it.
-        leads = other.runs[0].text[0].isalnum() or not level
+        leads = other.runs[0].text[0].isalnum() or (not level and line.width < 2 * other.size)
     else:
         only_sign = len(line.runs) == 1 and not line.runs[0].text[0].isalnum()
-        leads = (other.size > 0.93 * line.size and other.width > line.width) or (only_sign and level)
+        leads = (other.size > 0.93 * line.size and other.width > line.width) or (
+            only_sign and (level or other.width > 4 * line.size)
+        )
     if leads:
         line.y, line.size = other.y, other.size
     line.runs += other.runs

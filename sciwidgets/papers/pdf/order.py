@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import chain, pairwise
+from statistics import median
+
 from msgspec import Struct
 
 from sciwidgets.papers.pdf.geometry import Line, baselines
 from sciwidgets.papers.pdf.lines import merged
 from sciwidgets.papers.pdf.tables import PlacedTable
+from sciwidgets.papers.sections import section_kind
 
 _NARROWEST_GUTTER = 6.0
 _DEEPEST = 6
@@ -44,22 +48,11 @@ def columns_in_order(lines: list[Line], tables: list[PlacedTable]) -> list[list[
 
 
 def _cut(boxes: list[Box], depth: int) -> list[list[Box]]:
-    """Split into bands that each have gutters running through them, or none, and those into columns."""
-    bands: list[tuple[list[Box], list[Interval]]] = []
-    for strip in _strips(boxes):
-        ink = _union([(box.x0, box.x1) for box in strip]) if len(strip) > 1 else [(strip[0].x0, strip[0].x1)]
-        if bands:
-            band, earlier = bands[-1]
-            both = _union(earlier + ink)
-            if len(both) > 1 or len(earlier) == len(ink) == 1:
-                band += strip
-                bands[-1] = band, both
-                continue
-        bands.append((strip, ink))
-        if len(ink) > 1 and len(bands) > 1:
-            _reclaim(bands)
+    """Split into bands that have gutters running through them, or none, and the first kind into columns."""
     leaves = []
-    for band, ink in bands:
+    for strips in _bands(_strips(boxes)):
+        band = list(chain(*strips))
+        ink = _ink(band)
         if (
             len(ink) == 1
             or depth == _DEEPEST
@@ -67,7 +60,7 @@ def _cut(boxes: list[Box], depth: int) -> list[list[Box]]:
         ):
             leaves.append(band)
             continue
-        # Only the best gutter is cut, as the others may be accidents of one side.
+        # Only the most central gutter is cut, as the others may be accidents of one side.
         gutter = max(range(1, len(ink)), key=lambda i: min(ink[i - 1][1] - ink[0][0], ink[-1][1] - ink[i][0]))
         edge = ink[gutter][0]
         leaves += _cut([box for box in band if box.x0 < edge], depth + 1)
@@ -75,17 +68,57 @@ def _cut(boxes: list[Box], depth: int) -> list[list[Box]]:
     return leaves
 
 
-def _reclaim(bands: list[tuple[list[Box], list[Interval]]]) -> None:
-    """A column that starts higher than its neighbour has left its first lines in the band above."""
-    (above, above_ink), (band, ink) = bands[-2:]
-    while (
-        len(above_ink) == 1
-        and len(above) > 1
-        and len(wider := _union([*ink, (above[-1].x0, above[-1].x1)])) > 1
+def _bands(strips: list[list[Box]]) -> list[list[list[Box]]]:
+    bands: list[list[list[Box]]] = []
+    inks: list[list[Interval]] = []
+    for index, strip in enumerate(strips):
+        ink = _ink(strip)
+        both = _union(inks[-1] + ink) if inks else []
+        if (len(both) > 1 and not _starts_references(strips, index, both[-1][0])) or (
+            inks and len(inks[-1]) == len(ink) == 1
+        ):
+            bands[-1].append(strip)
+            inks[-1] = both
+        else:
+            bands.append([strip])
+            inks.append(ink)
+    for (above, band), ink in zip(pairwise(bands), inks[1:], strict=True):
+        if len(ink) > 1:
+            _reclaim(above, band, ink)
+    return bands
+
+
+def _starts_references(strips: list[list[Box]], index: int, edge: float) -> bool:
+    """References may start afresh under both columns. The last column's type then shrinks at that height."""
+    if strips[index][0].top - strips[index - 1][-1].bottom < 12:
+        return False
+    if not any(
+        isinstance(box.content, Line) and section_kind(box.content.text) == "reference"
+        for box in strips[index]
     ):
-        band.insert(0, above.pop())
-        ink = wider
-    bands[-1] = band, ink
+        return False
+    above, below = (
+        [box.bottom - box.top for box in chain(*part) if box.x0 >= edge]
+        for part in (strips[:index], strips[index:])
+    )
+    return bool(above and below) and median(below) < 0.95 * median(above)
+
+
+def _reclaim(above: list[list[Box]], band: list[list[Box]], ink: list[Interval]) -> None:
+    """Columns may have left their first lines in the band above. They start after a wide space."""
+    strips, first = [*above, band[0]], len(above)
+    while first > 1 and len(ink := _union(ink + _ink(above[first - 1]))) > 1:
+        first -= 1
+    spaces = {
+        i: strips[i][0].top - max(box.bottom for box in strips[i - 1]) for i in range(first, len(strips))
+    }
+    start = next(index for index, space in spaces.items() if space >= 0.7 * max(spaces.values()))
+    band[:0] = above[start:]
+    del above[start:]
+
+
+def _ink(boxes: list[Box]) -> list[Interval]:
+    return _union([(box.x0, box.x1) for box in boxes]) if len(boxes) > 1 else [(boxes[0].x0, boxes[0].x1)]
 
 
 def _strips(boxes: list[Box]) -> list[list[Box]]:

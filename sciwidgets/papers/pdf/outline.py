@@ -1,4 +1,4 @@
-"""What each passage is: the title, a heading, the abstract, running text, a reference or boilerplate."""
+"""What each passage is: a heading, the abstract, running text, a reference or boilerplate."""
 
 from __future__ import annotations
 
@@ -16,63 +16,20 @@ from sciwidgets.papers.sections import is_usual_heading, section_kind
 
 _WORD = re.compile(r"[^\W\d_]{3}")
 _RUN_IN = re.compile(
-    r"([A-Z][A-Za-z’' ]{4,40}?) ?(?:[:.—–] ?|(?<=Abstract) |(?<=ABSTRACT) |(?<=Keywords) |(?<=ments) (?=[A-Z]))(?=\S)"
+    r"([A-Z][A-Za-z’' ]{4,40}?) ?(?:[:.—–] ?|(?<=Abstract|ABSTRACT|Keywords) |(?<=ments) (?=[A-Z]))(?=\S)"
 )
 _IMPRINT = re.compile(
     r"©|copyright\b|(?:received|accepted|published|citation|editor|e-?mail|doi|cite this)\b.{0,25}[:\d]"
-    r"|[*∗^{}\W]*(?:correspond(?:ing|ence)|to whom)|this (?:is an open.access|article is (?:an open|licensed|distributed))",
+    r"|\W*(?:correspond(?:ing author|ence)|to whom)"
+    r"|this (?:is an open.access|article is (?:an open|licensed|distributed))",
     re.I,
 )
 _AFFILIATION = re.compile(r"Universi|Department|Institut|Laborator|College|School of|Faculty|Observator|@")
-_INITIAL = re.compile(r"\b[A-Z]\. [A-Z]")
-_MASTHEAD = re.compile(
-    r"\bjournal\b|^(?:research|original|review) (?:article|paper)|^arxiv:|^draft version|^preprint|manuscript no\b",
-    re.I,
-)
+_HEADING_START = re.compile(r"[■“(]? ?[^\Wa-z]")
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
 _REFERENCE_START = re.compile(
     r"(?:\[\d{1,3}\]|\(?\d{1,3}[.)]) ?[^\W\d]|[^\W\d][\w’'-]+,? (?:[A-Z]\. ?-?){1,3},"
 )
-# The title and abstract are looked for on this many pages, as an archive may add a cover.
-_FRONT_PAGES = 2
-
-
-def find_title(
-    items: list[Passage | PlacedTable], body_size: float, stated: str, unwrapper: Unwrapper
-) -> Passage | None:
-    """The passage that the file's metadata names as the title, or else the most prominent near the start."""
-    passages = [item for item in items[:150] if isinstance(item, Passage)]
-    candidates: list[tuple[float, int, Passage]] = []
-    for passage in passages:
-        if passage.page >= passages[0].page + _FRONT_PAGES or len(passage.lines) > 6 or passage.caption:
-            continue
-        text = unwrapper.join(line.text for line in passage.lines)
-        if len(stated) > 15 and _letters(text) == _letters(stated) and passage.size >= body_size:
-            return passage
-        prominent = passage.size > 1.1 * body_size or passage.lines[0].bold or text.isupper()
-        if (
-            prominent
-            and _WORD.search(text)
-            and not is_usual_heading(text)
-            and not NUMBERED.match(text)
-            and not _IMPRINT.match(text)
-        ):
-            # A journal's name may be larger than the title, but is shorter.
-            words = len(text.split())
-            masthead = _MASTHEAD.search(text)
-            weight = (
-                0.1
-                if masthead or len(_INITIAL.findall(text)) > 2
-                else 1
-                if words > 4
-                else 0.35 + 0.08 * words
-            ) * (1 if passage.page == passages[0].page else 0.7)
-            candidates.append((round(passage.size) * weight, -len(candidates), passage))
-    return max(candidates)[2] if candidates else None
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.lower()))
 
 
 def label_blocks(
@@ -95,13 +52,14 @@ def label_blocks(
 
 class _Outline:
     def __init__(self, body_size: float, body_font: Font | None, title_page: int) -> None:
-        self._body_font = body_font
+
         self.blocks: list[Block] = []
         self.section = ""
         self.kind: ParagraphKind = "text"
         self.title_page = title_page
-        self._body_size = body_size
+        self._body_size, self._body_font = body_size, body_font
         self._in_front = bool(title_page)
+        self._abstract_parts = {"background", "methods", "results", "conclusion", "conclusions"}
         # The passage that the abstract, or a stretch of boilerplate, starts with.
         self._opening: Passage | None = None
 
@@ -122,32 +80,35 @@ class _Outline:
 
     def _open(self, heading: str) -> None:
         kind = section_kind(heading)
-        # The parts of a structured abstract have the usual headings, and come before the first section.
-        structured = (
-            self.kind == "abstract" and kind == "text" and heading.rstrip(":").lower() in _ABSTRACT_PARTS
-        )
-        if structured and (
-            self._opening is None or self.section != "Abstract" or heading.lower() != "background"
+        # A structured abstract has the usual headings, and the paper then starts with one of them again.
+        part = heading.rstrip(":").lower()
+        if (
+            self.kind == "abstract"
+            and part in self._abstract_parts
+            and (self._opening is None or "background" not in self._abstract_parts)
         ):
-            self.section = heading
+            self._abstract_parts.remove(part)
             return
         self.section, self.kind, self._opening = heading, kind, None
         self._in_front = self._in_front and kind != "text"
 
     def _is_heading(self, passage: Passage, text: str) -> bool:
         first = passage.lines[0]
-        if len(passage.lines) > 3 or len(text) > 160 or (text[0].islower() and text[0].isascii()):
+        if len(passage.lines) > 3 or len(text) > 160 or not _HEADING_START.match(text):
             return False
         if len(text) < 60 and is_usual_heading(text):
             # Labels such as "Open Access" stand anywhere around the title, and open no section.
-            label = self._in_front and section_kind(text) == "boilerplate"
+            footnote = passage.page == self.title_page and passage.size < 0.97 * self._body_size
+            label = (self._in_front or footnote) and section_kind(text) == "boilerplate"
             return passage.size > 0.7 * self._body_size and not label
         if not _WORD.search(text) or passage.size < 0.88 * self._body_size or text[-1] in ",;" or "=" in text:
             return False
         numbered = bool(NUMBERED.match(text))
         if re.search(r": \S.{15}", text) and not numbered and not first.bold:
             return False
-        if self._in_front and (not numbered or _AFFILIATION.search(text) or not text[0].isdigit()):
+        if self._in_front and (
+            not numbered or _AFFILIATION.search(text) or not (text[0].isdigit() or text.isupper())
+        ):
             return False
         if first.bold or passage.size > 1.12 * self._body_size:
             return numbered or text[-1] != "." or len(text) < 50
@@ -157,50 +118,44 @@ class _Outline:
             return False
         return (
             len(text) < 100
-            and (numbered or first.font != self._body_font or (text.isupper() and len(text) > 8))
+            and (numbered or self._body_font not in (None, first.font) or (text.isupper() and len(text) > 8))
             and len(_WORD.findall(text)) > len(text) / 12
         )
 
     def _kind(self, passage: Passage, text: str) -> tuple[ParagraphKind, str]:
+        """The passage's kind, and its text without a heading that is run into it."""
         lead = _RUN_IN.match(text)
-        kind = section_kind(lead[1]) if lead else "text"
-        if (
-            lead
-            and kind in ("abstract", "reference")
-            and (kind == "reference") != self._in_front
-            and self.kind != kind
-        ):
-            if kind == "abstract" or _REFERENCE_START.match(text, lead.end()):
-                self.section, self.kind, self._opening = lead[1], kind, passage
-                return kind, text[lead.end() :]
-        if self.kind != "reference" and (kind == "boilerplate" or (_IMPRINT.match(text) and len(text) < 700)):
+        named = section_kind(lead[1] if lead else text[:60])
+        if lead and self._opens_run_in(named, text[lead.end() :]):
+            self.section, self.kind, self._opening = lead[1], named, passage
+            return named, text[lead.end() :]
+        if self.kind == "reference":
+            return "reference", text
+        if named == "boilerplate" or (_IMPRINT.match(text) and len(text) < 700):
             if self.kind == "abstract" and self._opening and text.lower().startswith("key"):
                 self.section, self.kind = "", "text"
             return "boilerplate", text
-        if self.kind in ("abstract", "boilerplate"):
-            opening = self._opening = self._opening or passage
-            # With no heading after them, these end where the body's type or a new page starts.
-            changed = (
-                not same_size(opening.size, passage.size) or opening.lines[0].bold != passage.lines[0].bold
-            )
-            resumed = changed and same_size(self._body_size, passage.size) and len(text) > 200
-            if resumed or (self.kind == "abstract" and passage.page > opening.page + 1):
-                self.section, self.kind = "", "text"
-            elif changed and self.kind == "abstract":
-                return "boilerplate", text
-        if self.kind == "text" and self._in_front and _is_front_matter(text):
-            return "boilerplate", text
-        if (
-            self.kind == "text"
-            and passage.page == self.title_page
-            and passage.size < 0.95 * self._body_size
-            and _AFFILIATION.search(text)
-        ):
-            return "boilerplate", text
-        return self.kind, text
+        if self.kind != "text" and self._stays_in_section(passage):
+            return self.kind, text
+        small_print = passage.page == self.title_page and passage.size < 0.95 * self._body_size
+        front_matter = (self._in_front and _is_front_matter(text)) or (
+            small_print and _AFFILIATION.search(text)
+        )
+        return "boilerplate" if front_matter else "text", text
 
+    def _opens_run_in(self, kind: ParagraphKind, rest: str) -> bool:
+        if kind == "abstract":
+            return self._in_front and self.kind != kind
+        return kind == "reference" and not self._in_front and bool(_REFERENCE_START.match(rest))
 
-_ABSTRACT_PARTS = frozenset(["background", "methods", "results", "conclusion", "conclusions"])
+    def _stays_in_section(self, passage: Passage) -> bool:
+        """With no heading after it, an abstract or boilerplate ends where the body's type resumes."""
+        opening = self._opening = self._opening or passage
+        changed = not same_size(opening.size, passage.size) or opening.lines[0].bold != passage.lines[0].bold
+        resumed = changed and same_size(self._body_size, passage.size) and len(passage.lines) > 2
+        if resumed or passage.page > opening.page + 1:
+            self.section, self.kind = "", "text"
+        return self.kind == "boilerplate" or (self.kind == "abstract" and not changed)
 
 
 def _is_front_matter(text: str) -> bool:

@@ -15,10 +15,11 @@ from sciwidgets.papers.pdf.tables.rows import is_prose
 from sciwidgets.papers.sections import is_usual_heading
 
 SENTENCE_END = re.compile(
-    r"[.?!:](?<!\bal\.)(?<!\bvs\.)(?<!\bFig\.)(?<!e\.g\.)(?<!i\.e\.)[)”’\"]?(?: ?\[[^\[\]]{1,30}\]|\^\S{1,20})?$"
+    r"[.?!:](?<!\bal\.)(?<!\bvs\.)(?<!\bFig\.)(?<!e\.g\.)(?<!i\.e\.)"
+    r"[)”’\"]?(?: ?\[[^\[\]]{1,30}\]|\^\S{1,20})?$"
 )
 NUMBERED = re.compile(
-    r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?|[IVX]{1,4}\.|[A-H](?:\.\d{1,2})*\.)(?: \|)? (?=[^\W\d_])"
+    r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?|[IVX]{1,4}\.|[A-H](?:\.\d{1,2})*\.)(?: \|)? (?=[^\W\d_a-z])"
 )
 _ITEM = re.compile(r"[•▪■●◦] ?|\[\d{1,3}\] [A-Z]")
 # How many floats and notes may stand between two parts of a paragraph.
@@ -63,7 +64,7 @@ def _mark_figure_labels(found: list[Passage | PlacedTable]) -> None:
     page = None
     for item in reversed(found):
         if isinstance(item, Passage) and item.caption:
-            page = item.page if item.lines[0].text[0] != "T" else None
+            page = item.page if item.lines[0].text[0] != "T" and item.page > 1 else None
         elif isinstance(item, Passage) and item.page == page and _is_scrap(item):
             item.caption = True
         else:

@@ -19,7 +19,7 @@ Specimens = tuple[tuple[str, str], ...]
 _SIGNS_BY_FONT = {
     "Symbol": "−±×°+=<>≤≥∼≈′·•∗→()[]∑αβγδελμνπρστχωΔΩ",
     "Helvetica": "±×°+=<>~µ()[]*†‡",
-    "Times-Roman": "±×°+=<>~µ()[]*†‡§",
+    "Times-Roman": "±×°+=<>~µ()[]*†‡§.,/",
     "Times-Italic": "µ",
 }
 SIGNS: Specimens = tuple((font, sign) for font, signs in _SIGNS_BY_FONT.items() for sign in signs)
@@ -74,7 +74,7 @@ def recognise(shape: Shape, claimed: str | None, choices: Specimens) -> str | No
 
 
 def _distance(first: Shape, second: Shape | None) -> float:
-    """The share of ink with none of the other's near it, plus the differences in extent."""
+    """The share of ink with none of the other's near it, plus the differences in extent and weight."""
     if second is None:
         return 1.0
     stray = max(
@@ -83,7 +83,8 @@ def _distance(first: Shape, second: Shape | None) -> float:
     extent = (
         abs(first.width - second.width) / 2 + abs(first.bottom - second.bottom) + abs(first.top - second.top)
     )
-    return stray + 0.6 * extent
+    weight = abs(first.ink.bit_count() - second.ink.bit_count()) / _GRID**2
+    return stray + 0.6 * extent + weight**2
 
 
 @cache

@@ -64,8 +64,9 @@ _PLAIN = str.maketrans(
     {**LIGATURE_LETTERS, "\xad": "-", "\u2010": "-", "\u2011": "-", "∗": "*", _DROPPED: None}
 )
 _SPACES = re.compile("[ \t\r\n\xa0]+")
-# A font that never sets more glyphs than this in a row is taken for a font of signs.
+# A font of signs sets few glyphs in a row, and few different ones on a page.
 _LONGEST_SIGNS = 3
+_MOST_SIGNS = 20
 _HONEST = re.compile(
     r"times|arial|helvet|minion|myriad|palat|pallad|nimbus|calibri|cambria|stix|^(?:cm|lm|sf)", re.I
 )
@@ -108,9 +109,7 @@ class Speller:
             by_font[span.font].append(span)
         for font, own in by_font.items():
             encoding = next((table for name, table in _TEX_FONTS if name.search(font.name)), None)
-            if font not in self._text_fonts and (
-                _HONEST.search(font.name) or any(span.stop - span.first > _LONGEST_SIGNS for span in own)
-            ):
+            if font not in self._text_fonts and _sets_text(font, own, text, inked):
                 self._text_fonts.add(font)
             if encoding is None and font in self._text_fonts:
                 continue
@@ -173,13 +172,19 @@ class Speller:
         return self._seen[key]
 
 
+def _sets_text(font: Font, spans: list[Span], text: str, inked: list[int]) -> bool:
+    if _HONEST.search(font.name) or any(span.stop - span.first > _LONGEST_SIGNS for span in spans):
+        return True
+    return len({text[inked[span.first]] for span in spans}) > _MOST_SIGNS
+
+
 def _may_mislead(text: str, index: int, span: Span) -> bool:
     """Whether a glyph of a font of signs has a code that such fonts borrow. A ligature has several."""
     code = text[index]
     return (
         code <= "\xff"
         and code not in _ACCENTS
-        and code not in "±×°µ·+=()[]*"
+        and code not in "±×°µ·+()[]*"
         and not (span.stop - span.first > 1 and code in "fil")
     )
 

@@ -31,14 +31,14 @@ class PlacedTable(Struct, eq=False):
 def take_tables(
     sheets: list[Sheet], body_size: float, unwrapper: Unwrapper
 ) -> tuple[list[PlacedTable], list[str]]:
-    """The tables, whose lines are taken off the sheets, and a note for each caption with no readable table."""
+    """Take the tables off the sheets. Also gives a note for each caption with no readable table."""
     tables: list[PlacedTable] = []
     unread: dict[str, int] = {}
     for sheet in sheets:
         captioned, labels = captioned_regions(sheet, body_size)
         unread |= dict.fromkeys(labels, sheet.page)
-        may_continue = bool(tables) and _reaches(tables[-1].end, sheet)
-        regions = captioned + bare_regions(sheet, body_size, may_continue)
+        unfinished = tables[-1].end if tables and _reaches(tables[-1].end, sheet) else None
+        regions = captioned + bare_regions(sheet, body_size, unfinished)
         middle = (
             (min(region.left for region in regions) + max(region.right for region in regions)) / 2
             if regions
@@ -94,12 +94,19 @@ def _is_table(placed: PlacedTable) -> bool:
     table = placed.table
     cells = [cell for row in table.rows for cell in row]
     headings = [heading for heading in table.columns if re.search(r"[^\W\d_]", heading)]
+    if len(headings) < max(2, len(table.columns) - 1) or any(
+        "=" in heading.split("(")[0] for heading in headings
+    ):
+        return False
+    region = placed.start
+    width = region.right - region.left
+    if sum(rule.end - rule.start > 0.9 * width for rule in region.horizontals) > 1 and len(table.rows) > 1:
+        return sum(map(bool, cells)) >= 0.4 * len(cells) and max(map(len, headings)) < 120
     return (
-        len(table.rows) >= (2 if placed.start.horizontals else 3)
-        and len(headings) >= max(2, len(table.columns) - 1)
+        len(table.rows) >= 3
         and sum(map(bool, cells)) >= 0.7 * len(cells)
-        and sum(map(is_value, cells)) >= 0.25 * len(cells)
-        and all(len(heading) < 80 and "=" not in heading.split("(")[0] for heading in headings)
+        and any(sum(map(is_value, column)) >= 0.7 * len(column) for column in zip(*table.rows, strict=True))
+        and max(map(len, headings)) < (80 if len(headings) > 2 else 40)
     )
 
 
@@ -116,25 +123,12 @@ def _reaches(region: Region, sheet: Sheet) -> bool:
 
 def _continue(placed: PlacedTable, region: Region, unwrapper: Unwrapper) -> bool:
     """Add a region's rows to the table before it, if they are more of the same."""
-    table, first = placed.table, region.rows[0]
-    if region.caption:
-        label = table_label(merged(region.caption[0]).text)[0]
-        if label.lower() != table.label.lower():
-            return False
-    else:
-        over = [
-            line
-            for line in region.sheet.lines
-            if line.y < first.y - 2 and line.x0 < region.right and line.x1 > region.left
-        ]
-        moved = region.sheet is not placed.end.sheet or region.left > placed.end.right
-        if not (
-            moved
-            and _reaches(placed.end, region.sheet)
-            and len(over) < 2
-            and abs(first.size - placed.end.rows[-1].size) < 0.6
-        ):
-            return False
+    table = placed.table
+    label = table_label(merged(region.caption[0]).text)[0] if region.caption else ""
+    # A caption under a long table comes only with its last part.
+    closes = bool(label) and not table.label and region.caption[0][0].y > region.rows[0].y
+    if not (_follows(region, placed.end) if closes or not label else label.lower() == table.label.lower()):
+        return False
     part = _read(region, unwrapper)
     if not part or not _repeats_header(part.table, table):
         # Words over numbers are a header of its own, and so other columns.
@@ -147,12 +141,29 @@ def _continue(placed: PlacedTable, region: Region, unwrapper: Unwrapper) -> bool
     pages = table.row_pages or (placed.start.sheet.page,) * len(table.rows)
     placed.table = replace(
         table,
+        label=table.label or part.table.label,
+        caption=part.table.caption if closes else table.caption,
         rows=table.rows + part.table.rows,
         footnotes=tuple(dict.fromkeys(table.footnotes + part.table.footnotes)),
         row_pages=pages + (region.sheet.page,) * len(part.table.rows),
     )
     placed.end, placed.columns = region, part.columns
     return True
+
+
+def _follows(region: Region, earlier: Region) -> bool:
+    """Whether a region opens the page or column after the one that an earlier region closes."""
+    first, left, right = region.rows[0], region.left, region.right
+    over = [
+        line for line in region.sheet.lines if line.y < first.y - 2 and line.x0 < right and line.x1 > left
+    ]
+    moved = region.sheet is not earlier.sheet or left > earlier.right
+    return (
+        moved
+        and len(over) < 2
+        and _reaches(earlier, region.sheet)
+        and abs(first.size - earlier.rows[-1].size) < 0.6
+    )
 
 
 def _repeats_header(part: Table, table: Table) -> bool:
@@ -162,7 +173,7 @@ def _repeats_header(part: Table, table: Table) -> bool:
 
 
 def _fitting_columns(placed: PlacedTable, region: Region) -> list[Column] | None:
-    """Columns for a part with no header: its own if they are as many, else the earlier ones if it fits them."""
+    """Columns for a part with no header: its own if as many, else the earlier ones if it fits them."""
     own = find_columns(region.rows, [], region.sheet.verticals)
     if len(own) == len(placed.columns):
         return own

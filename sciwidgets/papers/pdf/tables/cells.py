@@ -55,7 +55,8 @@ def draft_rows(rows: list[PrintedRow], columns: list[Column], rules: list[Rule])
     if goes_back_up and any(across < 0 for across, _, _ in steps):
         drafts = _as_drawn(drawn, rules)
         if all(upper.top < lower.bottom for upper, lower in pairwise(drafts)):
-            return [part for draft in drafts for part in _without_title(draft)]
+            hanging = any(map(_hangs_from_top, drafts))
+            return [part for draft in drafts for part in _without_title(draft, hanging)]
     return [Draft({index: [cell] for index, cell in cells.items()}) for cells in printed]
 
 
@@ -92,8 +93,19 @@ def _as_drawn(drawn: list[tuple[int, Line]], rules: list[Rule]) -> list[Draft]:
     return drafts
 
 
-def _without_title(draft: Draft) -> list[Draft]:
-    """A group's title is drawn just before the next row's first cell, as if it were that cell's first line."""
+def _hangs_from_top(draft: Draft) -> bool:
+    """Whether a row's cells start on one line, although some wrap."""
+    cells = list(draft.cells.values())
+    # The first cell may still have a title on top of it.
+    for part in (cells, cells[1:]):
+        tops = [lines[0].y for lines in part]
+        if len(set(map(len, part))) > 1 and max(tops) - min(tops) < 1:
+            return True
+    return False
+
+
+def _without_title(draft: Draft, hanging: bool) -> list[Draft]:
+    """A group's title is drawn just before the next row's first cell, as if it were part of it."""
     (index, first), *others = draft.cells.items()
     if not others or len(first) == 1:
         return [draft]
@@ -102,7 +114,10 @@ def _without_title(draft: Draft) -> list[Draft]:
     count = min(round(overhang / (first[1].y - first[0].y)), len(first) - 1)
     if count < 1:
         return [draft]
-    return [Draft({index: first[:count]}, draft.apart), Draft({index: first[count:], **rest.cells})]
+    return [
+        Draft({index: first[:count]}, draft.apart),
+        Draft({index: first[count:], **rest.cells}, apart=hanging),
+    ]
 
 
 def _placed(row: PrintedRow, columns: list[Column]) -> dict[int, Line]:

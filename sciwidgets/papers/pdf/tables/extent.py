@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from statistics import median_low
 
 from sciwidgets.papers.pdf.geometry import Line, Rule, Sheet, same_size
 from sciwidgets.papers.pdf.lines import merged
@@ -29,7 +30,7 @@ def rows_from(lines: Iterable[list[Line]], sheet: Sheet) -> Iterator[PrintedRow]
 
 
 def table_rows(candidates: Iterator[PrintedRow], horizontals: list[Rule]) -> list[PrintedRow]:
-    """The leading rows, read upwards or downwards, that make a table. None if they do not."""
+    """The leading rows, read upwards or downwards, that make a table. Empty if they do not."""
     rows = _until_break(candidates)
     filled = [row for row in rows[:8] if row.tabular]
     if not filled:
@@ -38,38 +39,38 @@ def table_rows(candidates: Iterator[PrintedRow], horizontals: list[Rule]) -> lis
     slack = 0.12 * (right - left)
     full = [rule for rule in horizontals if rule.start < left + slack and rule.end > right - slack]
     downwards = rows[-1].y >= rows[0].y
+    # The rules of a later table say nothing about this one.
+    top, bottom = sorted((rows[0].y, rows[-1].y))
+    full = [rule for rule in full if top - 3 * rows[0].size < rule.at < bottom + 3 * rows[0].size]
+    size = median_low(row.size for row in filled[:3])
     kept = seen = 0
+    model = filled[0]
     for index, row in enumerate(rows):
         last = rows[max(index - 1, 0)]
         crossed = rules_between(full, last, row)
-        if seen and crossed and _closes(crossed, last):
+        if seen and _closes(crossed, last):
             kept = index
         enclosed = any((rule.at > row.y) == downwards and _like(rule, crossed or full) for rule in full)
-        if (
-            seen
-            and row.size > 1.12 * filled[0].size
-            and not (row.tabular and any(is_value(c.text) for c in row.cells))
-        ):
+        if seen > 1 and _spills(row, model):
+            row.tabular = False
+        larger = row.size > 1.08 * size and not (
+            row.tabular and any(is_value(cell.text) for cell in row.cells)
+        )
+        if (seen > 1 and larger) or abs(row.y - last.y) > (7 if enclosed else 3.4) * row.size:
             break
-        if (
-            seen > 1
-            and crossed
-            and not _resumes(rows[index : index + 3], rows[:index], right - left, enclosed)
-        ):
-            break
-        if abs(row.y - last.y) > (7 if enclosed else 3.4) * row.size:
+        if seen > 1 and crossed and not _resumes(rows[index : index + 3], rows[:index], model, enclosed):
             break
         if row.tabular:
             kept, seen = index + 1, seen + 1
-        elif _is_wide_prose(row, right - left) and (not seen or _is_wide_prose(last, right - left)):
+            model = row if len(row.cells) >= len(model.cells) else model
+            continue
+        prose = _is_wide_prose(row, model) and (not seen or not enclosed or _is_wide_prose(last, model))
+        if prose or (downwards and seen > 1 and not enclosed and is_note(row)) or (not seen and index > 4):
             break
-        elif (downwards and seen > 1 and not enclosed and _NOTE.match(row.text)) or (not seen and index > 3):
-            break
-        elif index == kept and seen and _is_wrapped_end(row, last, left):
+        if index == kept and seen and _is_wrapped_end(row, last, left):
             kept = index + 1
     else:
-        beyond = [rule for rule in full if (rule.at > rows[-1].y) == downwards]
-        if _closes(beyond, rows[-1]):
+        if _closes([rule for rule in full if (rule.at > rows[-1].y) == downwards], rows[-1]):
             kept = len(rows)
     first_note = next((index for index in range(2, kept) if is_note(rows[index])), kept)
     if downwards and not any(row.tabular for row in rows[first_note + 1 : kept]):
@@ -96,26 +97,38 @@ def _closes(rules: list[Rule], row: PrintedRow) -> bool:
     return any(abs(rule.at - row.y) < 1.9 * row.size for rule in rules)
 
 
-def _is_wide_prose(row: PrintedRow, width: float) -> bool:
-    return not row.tabular and row.x1 - row.x0 > 0.62 * width and any(map(is_prose, row.lines))
+def _is_wide_prose(row: PrintedRow, model: PrintedRow) -> bool:
+    wide = row.x1 - row.x0 > 0.62 * (model.x1 - model.x0) and row.x0 < model.cells[0].x1 + 2 * row.size
+    return wide and not row.tabular and any(map(is_prose, row.lines))
 
 
-def _resumes(ahead: list[PrintedRow], before: list[PrintedRow], width: float, enclosed: bool) -> bool:
-    """Whether the table goes on after a rule across it."""
-    first = ahead[0]
-    if is_note(first):
+def _spills(row: PrintedRow, model: PrintedRow) -> bool:
+    """Whether a row is prose that has strayed into cells, as two columns of text under a table are."""
+    if not any(line.width > 150 and is_prose(line) for line in row.lines):
         return False
+    own, usual = (sum(is_value(cell.text) for cell in one.cells) for one in (row, model))
+    crosses = any(sum(a.x0 < b.x1 and b.x0 < a.x1 for b in model.cells) > 1 for a in row.cells if is_prose(a))
+    return 2 * own < usual or (crosses and own < 2)
+
+
+def _resumes(ahead: list[PrintedRow], before: list[PrintedRow], model: PrintedRow, enclosed: bool) -> bool:
+    """Whether the table goes on after a rule across it. `model` is its fullest row so far."""
+    first = ahead[0]
+    far = abs(first.y - before[-1].y) > 2.8 * first.size
+    if is_note(first) or (not enclosed and (far or (not first.tabular and len(first.text) > 45))):
+        return False
+    # The first line of a tall cell, in a row whose other cells are centred on it.
     if (
         enclosed
         and not first.tabular
-        and first.x1 - first.x0 < 0.45 * width
-        and first.x0 > before[0].x0 + first.size
+        and first.x1 - first.x0 < 0.45 * (model.x1 - model.x0)
+        and first.x0 > model.cells[0].x1
     ):
         return True
     least = 2 if enclosed else max(2, 0.6 * max(len(row.cells) for row in before[-3:]))
-    if not enclosed and abs(first.y - before[-1].y) > 2.8 * first.size:
-        return False
-    return any(row.tabular and len(row.cells) >= least for row in ahead[: 3 if enclosed else 2])
+    return any(
+        row.tabular and len(row.cells) >= least and not _spills(row, model) for row in ahead[: 2 + enclosed]
+    )
 
 
 def _is_wrapped_end(row: PrintedRow, last: PrintedRow, left: float) -> bool:

@@ -14,6 +14,8 @@ from sciwidgets.papers.pdf.tables.columns import Column, nearest, overlapped
 from sciwidgets.papers.pdf.tables.rows import PrintedRow, is_value, rules_between
 
 _TALLEST = 8
+_WITH_ERROR = re.compile(r"\d ?± ?\d")
+_COLUMN_NUMBER = re.compile(r"[(\[]\d{1,2}[)\]]")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 
 
@@ -77,12 +79,14 @@ def _subdivides(rows: list[PrintedRow], above: list[PrintedRow]) -> bool:
         return False
     if all(_BRACKETED.fullmatch(cell.text) for cell in cells):
         return True
-    finer = max(len(row.cells) for row in rows) >= max(len(row.cells) for row in above)
     stub = min((cell for row in above for cell in row.cells), key=lambda cell: cell.x0)
+    left = min(cells, key=lambda cell: cell.x0)
+    # The first column may have a heading at either level, or at none.
+    upper = max(len(row.cells) for row in above) - (stub.x1 < left.x0 and len(above[0].cells) > 1)
+    lower = max(len(row.cells) for row in rows) - (left.x1 < stub.x0 and any(row.tabular for row in above))
     if any(map(_holds_data, rows)):
-        wider = max(len(row.cells) for row in rows) > max(len(row.cells) for row in above)
-        return wider and min(cell.x0 for cell in cells) > stub.x1 + 2 * stub.size and len(above[0].cells) > 1
-    return min(cell.x0 for cell in cells) > stub.x1 or (finer and len(above[-1].cells) < len(rows[0].cells))
+        return lower > upper and left.x0 > stub.x1 + 2 * stub.size
+    return lower > upper
 
 
 def _covered(rules: list[Rule], left: float, right: float) -> float:
@@ -95,6 +99,8 @@ def _covered(rules: list[Rule], left: float, right: float) -> float:
 
 def _holds_data(row: PrintedRow) -> bool:
     values = [cell.text for cell in row.cells if is_value(cell.text)]
+    if sum(bool(_WITH_ERROR.search(cell.text)) for cell in row.cells) > 1:
+        return True
     if all(_BRACKETED.fullmatch(text) for text in values):
         return False
     return row.tabular and (
@@ -103,7 +109,7 @@ def _holds_data(row: PrintedRow) -> bool:
 
 
 def _goes_on(row: PrintedRow, header: list[PrintedRow], numbers: bool) -> bool:
-    """Whether a row goes on with a header that no rule ends. `numbers`: a later row holds the first numbers."""
+    """Whether a row goes on with a header that no rule ends. `numbers`: the first numbers come later."""
     above, stub = header[-1], min(other.cells[0].x1 for other in header)
     drawn = max(cell.runs[0].order for other in header for cell in other.cells)
     if row.y - above.y < 0.8 * row.size or row.x0 > stub or row.cells[0].runs[0].order < drawn:
@@ -123,6 +129,9 @@ def header_rows(
     unwrapper: Unwrapper,
 ) -> list[tuple[str, ...]]:
     """A row for each level of headings, each heading repeated in the columns under it."""
+    rows = [
+        row for row in rows if not (row.tabular and all(_COLUMN_NUMBER.fullmatch(c.text) for c in row.cells))
+    ]
     printed: list[_Heading] = []
     for row in reversed(rows):
         rules = [rule for rule in horizontals if row.y < rule.at < rows[-1].y - 0.4 * row.size]
@@ -219,7 +228,9 @@ def _widened(
         min(abs(cell.x0 - column.x0), abs(cell.x1 - column.x1), abs(cell.centre - column.centre))
         < 0.6 * cell.size
     )
-    if len(span) == 1 and flush and (wrapped or not labels[span[0]] or _BRACKETED.fullmatch(labels[span[0]])):
+    below = labels[span[0]]
+    goes_on = not below or below[0] in "([%" or (below[:3].islower() and below.isascii())
+    if len(span) == 1 and goes_on and (flush or below):
         return span
     first = spans[index - 1].stop if index else min(1, span.start)
     stop = spans[index + 1].start if index + 1 < len(spans) else len(columns)
@@ -227,28 +238,27 @@ def _widened(
         range(start, end)
         for start in range(first, span.start + 1)
         for end in range(span.stop, stop + 1)
-        if all(labels[start:end]) and _is_centred(cell, columns[start].x0, columns[end - 1].x1)
+        if all(labels[start:end]) and _is_centred(cell, columns, start, end)
     ]
-    if centred and span.start:
-        return max(centred, key=len)
-    if (
-        not wrapped
-        and span.stop == stop
-        and abs(cell.x1 - columns[stop - 1].x1) < 1.5 < abs(cell.x0 - column.x0)
-    ):
-        return range(
-            min(span.start, next((i + 1 for i in range(stop - 1, first - 1, -1) if not labels[i]), first)),
-            stop,
-        )
-    if span.start and abs(cell.x0 - column.x0) < 1.5:
-        return range(
+    wider = max(centred, key=len, default=span)
+    if abs(cell.x0 - column.x0) < 1.5 and (len(span) == 1 or len(wider) == len(span)):
+        wider = range(
             span.start, max(span.stop, next((i for i in range(span.stop, stop) if not labels[i]), stop))
         )
-    return span
+    if not span.start:
+        return span
+    # Close over one heading it may be that heading's first line, unless it has its unit or heads a series.
+    series = cell.text[-1] in ")]" or all(labels[i][:1].isdigit() for i in wider[:-1])
+    return span if len(span) == 1 and flush and wrapped and not series else wider
 
 
-def _is_centred(cell: Line, left: float, right: float) -> bool:
-    return abs((left + right) / 2 - cell.centre) < cell.size + 0.03 * (right - left)
+def _is_centred(cell: Line, columns: list[Column], start: int, stop: int) -> bool:
+    """On the text of some columns, or on their width with half of the gaps beside them."""
+    left, right = columns[start].x0, columns[stop - 1].x1
+    before = (left - columns[start - 1].x1) / 2 if start else 0
+    after = (columns[stop].x0 - right) / 2 if stop < len(columns) else before
+    slack = cell.size + 0.03 * (right - left)
+    return any(abs((left + right + shift) / 2 - cell.centre) < slack for shift in (0, after - before))
 
 
 def _by_repeated_labels(spans: list[range], labels: list[str]) -> list[range] | None:

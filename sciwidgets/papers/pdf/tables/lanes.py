@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from math import inf
-from statistics import median_low
 
-from sciwidgets.papers.pdf.geometry import Line, Sheet
+from sciwidgets.papers.pdf.geometry import Line, Sheet, baselines
 from sciwidgets.papers.pdf.tables.captions import starts_caption
 from sciwidgets.papers.pdf.tables.rows import is_prose
 
@@ -46,14 +45,15 @@ def _divides(gutter: float, anchor: Line, near: list[Line], prose: list[Line]) -
     own = [line for line in near if (line.centre < gutter) == (anchor.centre < gutter)]
     beyond = [line for line in near if (line.centre < gutter) != (anchor.centre < gutter)]
     running = set(prose).intersection(beyond)
-    if len(running) >= 3 and 2 * len(running) > len(beyond):
-        # Prose that starts below a short, wide table is no neighbour of it.
-        if (
-            median_low(abs(line.y - anchor.y) for line in running)
-            <= median_low(abs(line.y - anchor.y) for line in beyond) + anchor.size
-        ):
-            return True
+    # Prose that starts some way below a short, wide table is no neighbour of it.
+    if (
+        2 * len(running) > max(5, len(beyond))
+        and min(abs(line.y - anchor.y) for line in running) < 3 * anchor.size
+    ):
+        return True
     if _crossed(gutter, [line for line in near if abs(line.y - anchor.y) < 6 * anchor.size]):
+        return False
+    if len(baselines(own)) == len(own) and len(beyond) > len(running):
         return False
     heights = {round(line.y + shift) for line in own for shift in (-0.5, 0.5)}
     level = sum(round(line.y) in heights and line not in running for line in beyond)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from itertools import chain
+from itertools import chain, islice
 
 from msgspec import Struct
 
-from sciwidgets.papers.pdf.geometry import Line, Rule, Sheet, by_y, same_size
+from sciwidgets.papers.pdf.geometry import Line, Rule, Sheet, baselines, by_y, same_size
 from sciwidgets.papers.pdf.lines import merged
 from sciwidgets.papers.pdf.tables.captions import CONTINUED, table_captions, table_label
 from sciwidgets.papers.pdf.tables.extent import notes_under, rows_from, table_rows
 from sciwidgets.papers.pdf.tables.lanes import lane
-from sciwidgets.papers.pdf.tables.rows import PrintedRow, is_value, lane_rows, printed_row
+from sciwidgets.papers.pdf.tables.rows import PrintedRow, is_prose, is_value, lane_rows, printed_row
 
 _LONGEST_CAPTION = 25
 _MOST_SEEDS = 8
@@ -62,41 +62,39 @@ def captioned_regions(sheet: Sheet, body_size: float) -> tuple[list[Region], lis
     return regions, unread
 
 
-def bare_regions(sheet: Sheet, body_size: float, may_continue: bool) -> list[Region]:
-    """Rows of aligned cells with no caption. The caller decides whether each is a table."""
-    numbers = [line for line in sheet.lines if len(line.text) < 40 and is_value(line.text)]
-    seeds = sorted(numbers, key=by_y) if len(numbers) > 2 else []
-    if may_continue and sheet.lines:
-        seeds.insert(0, min(sheet.lines, key=by_y))
+def bare_regions(sheet: Sheet, body_size: float, unfinished: Region | None) -> list[Region]:
+    """Rows of aligned cells with no caption. `unfinished` is a table that may go on here."""
+    short = [line for line in sheet.lines if len(line.text) < 45]
+    seeds = [row[-1] for row in baselines(short) if len(row) > 1 and any(is_value(line.text) for line in row)]
+    seeds = seeds if len(seeds) > 1 else []
+    top = min(sheet.lines, key=by_y, default=None)
+    if unfinished and top:
+        seeds.insert(0, top)
     regions: list[Region] = []
-    tried: set[Line] = set()
-    budget = _MOST_SEEDS
-    for seed in seeds:
-        if seed in tried or not any(
-            0 < abs(line.x0 - seed.x0) and abs(line.y - seed.y) < 2 and len(line.text) < 45
-            for line in sheet.lines
-        ):
-            continue
-        if (budget := budget - 1) < 0:
-            break
-        rows = lane_rows((line for line in sheet.lines if line not in tried), *lane(sheet, seed, 1))
-        start = next(index for index, row in enumerate(rows) if seed in row)
-        while start and rows[start][0].y - rows[start - 1][0].y < 2.8 * seed.size:
-            above = printed_row(rows[start - 1], sheet.verticals)
-            close = rows[start][0].y - above.y < 1.7 * seed.size and same_size(seed.size, above.size)
-            if not above.tabular and (
-                not close
-                or above.x1 - above.x0 > 0.5 * (rows[start][-1].x1 - above.x0) > 0
-                and above.x0 <= rows[start][0].x0
-            ):
-                break
+    taken: set[Line] = set()
+    for seed in islice((seed for seed in seeds if seed not in taken), _MOST_SEEDS):
+        left, right = lane(sheet, seed, 1)
+        if unfinished and seed is top and unfinished.left - 30 < seed.centre < unfinished.right + 30:
+            left, right = min(left, unfinished.left), max(right, unfinished.right)
+        rows = lane_rows((line for line in sheet.lines if line not in taken), left, right)
+        start = next((index for index, row in enumerate(rows) if seed in row), 0)
+        while start and _leads_into(rows[start - 1], rows[start], sheet):
             start -= 1
         if found := table_rows(rows_from(rows[start:], sheet), sheet.horizontals):
             regions.append(
                 Region(sheet, found, [], notes_under(found[-1], rows[start + len(found) :], body_size))
             )
-            tried.update(line for row in found for line in row.lines)
+            taken.update(regions[-1].lines)
     return regions
+
+
+def _leads_into(upper: list[Line], lower: list[Line], sheet: Sheet) -> bool:
+    """Whether a printed row belongs to the table that the row under it is in."""
+    row = printed_row(upper, sheet.verticals)
+    pitch = (lower[0].y - row.y) / row.size
+    if row.tabular:
+        return pitch < 2.8 and not all(map(is_prose, row.lines))
+    return pitch < 1.9 and same_size(row.size, lower[0].size) and len(row.text) < 40 and row.x0 > lower[0].x1
 
 
 def _under_or_over(sheet: Sheet, start: Line, body_size: float) -> Region | None:
@@ -164,14 +162,21 @@ def _ruled_bounds(
             )
             if passed or rule.start > caption.x1:
                 return min(left, rule.start - 3), max(right, rule.end + 3)
-            # A table may be ruled under its numbers only, or in pieces.
-            level = [
-                other
-                for other in sheet.horizontals
-                if other.at == rule.at and left < other.end and other.start < right
-            ]
-            return min(rule.start, level[0].start) - 3, max(rule.end, level[-1].end) + 3
+            return _width_of(rule, sheet.horizontals, caption.size)
     return bounds
+
+
+def _width_of(rule: Rule, rules: list[Rule], size: float) -> tuple[float, float]:
+    """A rule may be drawn in pieces, or cross only some of the columns that the next ones do."""
+    left, right = rule.start, rule.end
+    level = [other for other in rules if other.at == rule.at]
+    for other in level + level[::-1]:
+        if other.start < right + 1.2 * size and other.end > left - 1.2 * size:
+            left, right = min(left, other.start), max(right, other.end)
+    for other in rules:
+        if abs(other.at - rule.at) < 5 * size and min(abs(other.start - left), abs(other.end - right)) < 2:
+            left, right = min(left, other.start), max(right, other.end)
+    return left - 3, right + 3
 
 
 def _caption(rows: list[list[Line]], start: Line, sheet: Sheet) -> list[list[Line]]:

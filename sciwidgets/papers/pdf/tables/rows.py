@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -46,14 +47,25 @@ def printed_row(lines: list[Line], verticals: list[Rule]) -> PrintedRow:
     main = max(lines, key=lambda line: line.size)
     walls = [rule.at for rule in verticals if rule.start < main.y - 0.3 * main.size < rule.end]
     cells = [cell for line in lines for cell in split_line(line, _CELL_GAP, walls) if cell.text]
-    tabular = len(cells) > 1
-    if tabular and len(lines) == 1 and not walls:
-        words = len(_PROSE_WORD.findall(main.text))
-        hanging_mark = len(cells) == 2 and len(cells[0].text) < 5 and words > 2
-        tabular = not hanging_mark and words < 0.3 * len(main.text.split()) and words < 4
+    tabular = any(cell.text[0] != "^" for cell in cells[:-1])
     return PrintedRow(
-        lines, cells, main.y, main.size, tabular and any(cell.text[0] != "^" for cell in cells[:-1])
+        lines,
+        cells,
+        main.y,
+        main.size,
+        tabular and (len(lines) > 1 or bool(walls) or _are_cells(cells, main)),
     )
+
+
+def _are_cells(parts: list[Line], line: Line) -> bool:
+    """Justification stretches all of a line's spaces alike, while a cell keeps its own spaces narrow."""
+    words = len(_PROSE_WORD.findall(line.text))
+    if len(parts) == 2 and len(parts[0].text) < 5 and words > 2:
+        return False
+    if words < min(4, 0.3 * len(line.text.split())):
+        return True
+    wide = any(b.x0 - a.x1 > 0.85 * line.size and a.text[-1] not in ".:;," for a, b in pairwise(parts))
+    return wide and any(" " in part.text for part in parts)
 
 
 def lane_rows(lines: Iterable[Line], left: float, right: float) -> list[list[Line]]:
