@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -73,24 +74,37 @@ def _news(told: list[Finding], tabled: list[Finding], findings: Findings) -> lis
     for found in sorted((found for found in tabled if not isinstance(found.claim.value, str)), key=_size):
         by_size[found.claim.field].append(found)
     plain = {(_key(found), found.claim.field) for found in tabled if not found.qualified}
+    names = set(map(_key, tabled))
     earlier: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     kept = []
     # The fullest statement of a value is the one to keep.
     for found in sorted(told, key=_vagueness):
         claim, same = found.claim, earlier[_key(found), found.claim.field]
-        if any(_repeats(found, other) for other in _near(found, by_size[claim.field])):
+        near = _near(found, by_size[claim.field])
+        if any(_repeats(found, other) for other in near):
             continue
         if any(_repeats(found, other) and _same_setting(found, other) for other in same[-_COMPARED:]):
             continue
         if found.loose and by_size[claim.field]:
-            reason = f"Only its unit ties this to {claim.field}, and the paper's table does not list it."
+            reason = f"The paper's table of {claim.field} does not list this value, which may be of something else."
             findings.reject("not-in-table", reason, claim.field, claim.text, claim.label)
+        elif _key(found) not in names and (twin := _twin(found, near)):
+            reason = (
+                f"The table gives the same value for {twin.claim.label}, which may be another name for it."
+            )
+            findings.reject("repeat", reason, claim.field, claim.text, claim.label)
         elif found.qualified and (_key(found), claim.field) in plain:
             _reject_narrower(found, findings)
         else:
             same.append(found)
             kept.append(found)
     return sorted(kept, key=lambda found: found.claim.place.start)
+
+
+def _twin(found: Finding, near: list[Finding]) -> Finding | None:
+    """Three equal digits are seldom chance."""
+    is_telling = 0 < (printed_step(found.claim.text) or 0) < 0.01
+    return next((other for other in near if is_telling and math.isclose(_size(found), _size(other))), None)
 
 
 def _size(found: Finding) -> float:
@@ -102,7 +116,7 @@ def _size(found: Finding) -> float:
 
 def _vagueness(found: Finding) -> tuple[bool, bool, bool, float]:
     claim = found.claim
-    return claim.cited, claim.lo is None, not found.setting, round(printed_step(claim.text) or 0, 6)
+    return claim.cited, claim.lo is None, not found.variant, round(printed_step(claim.text) or 0, 6)
 
 
 def _tolerance(found: Finding) -> float:
@@ -122,10 +136,24 @@ def _same_value(first: Finding, second: Finding) -> bool:
         return one.value == other.value
     if _shape(one) != _shape(other):
         return False
-    tolerance = max(_tolerance(first), _tolerance(second))
+    tolerance = max(_tolerance(first), _tolerance(second), _slack(one), _slack(other))
     if one.value is None and abs((one.hi or 0) - (other.hi or 0)) > tolerance:
         return False
     return abs(_size(first) - _size(second)) <= tolerance
+
+
+def _slack(claim: Claim) -> float:
+    """A median and a mean of one fit differ by a small part of its error."""
+    has_error = claim.value is not None and claim.lo is not None and claim.hi is not None
+    return ((claim.hi or 0) - (claim.lo or 0)) / 50 if has_error else 0
+
+
+def _is_cut_short(found: Finding, other: Finding) -> bool:
+    """24.2 for 24.278."""
+    rest = abs(_size(other)) - abs(_size(found))
+    return _shape(found.claim) == _shape(other.claim) == () and 0 < rest < 1.99 * _tolerance(
+        found
+    ) > 4 * _tolerance(other)
 
 
 def _shape(claim: Claim) -> tuple[bool, ...]:
@@ -136,11 +164,11 @@ def _repeats(found: Finding, other: Finding) -> bool:
     """The same value, of the same object or of one named at more length ("Kepler-9 b" and "Kepler-9")."""
     short, long = sorted((_key(found), _key(other)), key=len)
     related = not short or (short in long and not re.search(rf"{re.escape(short)}\d", long))
-    return (related or found.loose) and _same_value(found, other)
+    return (related or found.loose) and (_same_value(found, other) or _is_cut_short(found, other))
 
 
 def _same_setting(first: Finding, second: Finding) -> bool:
-    return not first.setting or not second.setting or _stripped(first.setting) == _stripped(second.setting)
+    return not first.variant or _stripped(first.variant) in _stripped(second.variant)
 
 
 def _stripped(setting: str) -> str:

@@ -25,7 +25,8 @@ _BORROWED = re.compile(
 _ADOPTED = re.compile(r"\b(?:adopt|assum|tak(?:e|en|ing)\b|use[ds]?\b|using|previous|earlier)", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(
     r";(?![^()]{0,200}\))|\b(?:whereas|while|but|than|compared|comparable|consistent|similar|in (?:good )?agreement"
-    r"|agrees?|close to|in line with|unlike)\b"
+    r"|agrees?|close to|in line with|unlike|like|typical of)\b"
+    r"|, (?:which(?! (?:was|were|is|are) (?:reported|measured|taken|derived|found))|making|placing|so)\b"
 )
 _SOURCE_HEADING = re.compile(
     r"(?:refs?|references?|sources?|citations?|authors?|study|lit)\.?(?:\^\S+)?", re.I

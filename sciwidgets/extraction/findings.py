@@ -36,7 +36,7 @@ class Finding(Struct, kw_only=True):
     note: str = ""
     # Worded more narrowly than the field: "core radius" for "radius".
     qualified: bool = False
-    # Tied to its field by little more than its unit.
+    # Good enough where no table gives the field, but not beside one that leaves it out.
     loose: bool = False
 
 

@@ -47,7 +47,7 @@ _STOPS = (
         derive obtain report reports estimate confirm confirms suggest suggests indicate indicates reveal reveals
         lies lie orbits contains contain remains remain appears seems becomes became ranges varies equals amounts
         comes falls rises rose fell increases decreases hosts makes made took takes et al respective =
-        most more less very, ; : ( ) ≈ ∼ ~ — –""".replace(",", " ,")
+        most more less very, ; : ( ) ≈ ∼ ~ — – < >""".replace(",", " ,")
     )
 )
 # Nouns that stand for an object without naming it.
@@ -57,19 +57,24 @@ GENERIC = frozenset(KIND_OF) | word_set(
     phase structure surface layer particle product mixture solution patient subject participant control member
     candidate type kind part total other rest majority example addition contrast comparison general particular
     literature interest order term fact average orbit transit disk core halo stream process condition performance
-    former latter signal property parameter value effect use air vacuum room fuel overall first second"""
+    former latter signal property parameter value effect use air vacuum room fuel overall first second instance neighbour neighbor counterpart"""
 )
 _VAGUE = NEUTRAL | word_set(
     "other first second third last latter former present current main major new typical"
 )
 _POINTERS = word_set("figure fig figs table tab section sect equation eq appendix scheme ref supplementary")
 _CARRIERS = word_set("sample specimen system galaxy compound fuel single")
+_METHODS = word_set(
+    "DFT PBE HSE LDA GGA XRD XPS TEM SEM AFM BET EIS NMR TGA DSC GC GC-MS HPLC MCMC SED ANOVA"
+)
 _LABELLED = word_set("group arm cohort")
 _ASIDE = re.compile(rf"(?<!\S)\((?:[^()]|\([^()]{{0,40}}\)){{0,120}}\)(?![\w-])|(?=\[)(?:{CITATION.pattern})")
 _WORD = re.compile(r"(?:[^\s,;:()]|\([^\s()]{1,30}\)|(?<=\w)[,:](?=\w))+|[,;:()]")
 _LABEL = re.compile(r"\d{1,7}[A-Za-z]{0,2}|[A-Za-z]|[AB][a-h]|[IVX]{1,4}|#\d+")
 _NUMBER = re.compile(r"[\d.,±+−–%<>~∼×^{}_-]+")
 _CLASS = re.compile(r".*-(?:like|mass|sized?|type|class|band)|[A-Z]{2,}s")
+_SYMBOL = re.compile(r"[^\W\d]{1,2}_[^\W\d]+|[^\W\d]_[{*⋆].*")
+_ABSTRACT = re.compile(r"\w{3}(?:[ts]ion|ment|ity|ness|ysis|scopy|metry|graphy|ology)$")
 _TRAILER = re.compile(r"(?:['’]s?|\^(?:\{[\w,–-]+\}|\w+)|[.!?\"”])+$")
 _ADVERB = re.compile(r"[A-Za-z][a-z]+(?:al|ng|nt|te|ve|ar|ab|us|ed|st|nd|gh|ct|ri|in|se|re|id|rm|ge)ly")
 _REACH = 240
@@ -119,7 +124,9 @@ def _stops(words: list[Word], at: int) -> bool:
 
 
 def _is_participle(word: str) -> bool:
-    return bool(re.fullmatch(r"[a-z]{2,}(?:[^e]ed|ing)|grown|known|taken|given|seen|built|drawn", word))
+    return bool(
+        re.fullmatch(r"[a-z]{2,}(?:[^e]ed|ing)|used|using|grown|known|taken|given|seen|built|drawn", word)
+    )
 
 
 def phrase_after(text: str, position: int) -> Phrase | None:
@@ -144,6 +151,13 @@ def phrase_after(text: str, position: int) -> Phrase | None:
 def phrase_before(text: str, position: int, *, keep_participles: bool = False) -> Phrase | None:
     """The noun phrase that ends at `position`."""
     words = words_of(text, max(0, position - _REACH), position)
+    if (
+        len(words) == 1
+        and words[0].text == "A"
+        and re.match(r" ?[a-z]", text[words[0].end :])
+        and keep_participles
+    ):
+        return None
     first = len(words)
     while first and not _stops(words, first - 1):
         first -= 1
@@ -175,12 +189,19 @@ def name_in(phrase: Phrase | None, text: str, known: Container[str] = ()) -> Spa
         return None
     if name_key(text[words[0].start : phrase.end]) in known:
         return words[0].start, phrase.end
+    if len(words) == 2 and singular(words[0].text) in GENERIC and name_key(words[1].text) in known:
+        return words[1].start, phrase.end
     marked = [at for at in range(len(words)) if _is_marked(words, at)]
     if not marked:
         return (words[0].start, phrase.end) if _is_plain_name(phrase) else None
-    head = singular(words[-1].text)
-    is_class = head != words[-1].text.lower() and KIND_OF.get(head) == "sky"
-    if is_class or head in QUANTITIES | DERIVED or any(_CLASS.fullmatch(word.text) for word in words):
+    if all(_SYMBOL.fullmatch(words[at].text) or words[at].text in _METHODS for at in marked) or re.search(
+        "[<>=]", text[phrase.start : phrase.end]
+    ):
+        return None
+    noun = words[-1].text.rpartition("-")[2].lower()
+    head = singular(noun)
+    is_class = head != noun and KIND_OF.get(head) == "sky"
+    if is_class or is_abstract(head) or any(_CLASS.fullmatch(word.text) for word in words):
         return None
     if _NUMBER.fullmatch(words[0].text) and not (
         len(words) > 1 and re.match(r"[A-Z][a-z]{2}|wt|mol|vol", words[1].text)
@@ -189,10 +210,14 @@ def name_in(phrase: Phrase | None, text: str, known: Container[str] = ()) -> Spa
     return _trimmed(words, marked)
 
 
+def is_abstract(noun: str) -> bool:
+    return noun in QUANTITIES or noun in DERIVED or (noun not in GENERIC and bool(_ABSTRACT.search(noun)))
+
+
 def _is_marked(words: list[Word], at: int) -> bool:
     word = words[at]
     if _LABEL.fullmatch(word.text):
-        return at > 0 or word.text.isupper()
+        return at > 0 or word.text.isupper() or bool(re.fullmatch(r"\d+[a-z]", word.text))
     if is_designation(word.text):
         return True
     # A sentence's first word has its capital anyway.
@@ -203,7 +228,9 @@ def _trimmed(words: list[Word], marked: list[int]) -> Span:
     """ "The dwarf galaxy DF44" and "the DF44 system" are DF44, but "sample 3" and "annealed Ti64" stay whole."""
     first, last = 0, len(words)
     if _LABEL.fullmatch(words[marked[0]].text):
-        first = max(0, marked[0] - 1)
+        noun = words[max(0, marked[0] - 1)].text
+        # "Samples A and B" are A and B.
+        first = marked[0] if singular(noun) in GENERIC - {noun.lower()} else max(0, marked[0] - 1)
     else:
         first = max((at + 1 for at in range(marked[0]) if singular(words[at].text) in GENERIC), default=0)
         while first < marked[0] and words[first].text.lower() in _VAGUE:
@@ -212,8 +239,6 @@ def _trimmed(words: list[Word], marked: list[int]) -> Span:
     if tail and all(KIND_OF.get(word) == "material" or word in _CARRIERS for word in tail):
         last = marked[-1] + 1
     return words[first].start, words[last - 1].end
-
-
 
 
 def _is_plain_name(phrase: Phrase) -> bool:
@@ -234,11 +259,7 @@ def _is_plain_name(phrase: Phrase) -> bool:
             "alloy",
         )
         return phrase.determiner == "the" and len(texts) > 1 and (head in _LABELLED or treated)
-    if (
-        singular(head) in QUANTITIES | DERIVED
-        or _is_participle(head)
-        or re.search("(?:tion|ment|ity|ness)$", head)
-    ):
+    if is_abstract(singular(head)) or _is_participle(head):
         return False
     if singular(head) in GENERIC:
         return len(texts) > 1 and head in ("oxide", "steel", "glass", "oil")
@@ -249,8 +270,9 @@ def names_after(text: str, position: int, known: Container[str] = ()) -> tuple[l
     """The names listed from `position` on ("A, B and C"), and where the list ends."""
     names: list[Span] = []
     closed, end = 0, position
-    while name := name_in(phrase := phrase_after(text, position), text, known):
-        assert phrase
+    while (phrase := phrase_after(text, position)) and (
+        name := name_in(phrase, text, known) or _next_label(phrase, text, names)
+    ):
         is_last = bool(names) and "and" in text[names[-1][1] : phrase.start].split()
         names.append(name)
         if len(names) == 1 or is_last:
@@ -260,6 +282,16 @@ def names_after(text: str, position: int, known: Container[str] = ()) -> tuple[l
             break
         position = phrase.end + joint.end()
     return names[:closed], end
+
+
+def _next_label(phrase: Phrase, text: str, names: list[Span]) -> Span | None:
+    """The 4 of "compounds 3 and 4"."""
+    follows_label = names and _LABEL.fullmatch(text[slice(*names[-1])])
+    return (
+        (phrase.start, phrase.end)
+        if follows_label and _LABEL.fullmatch(text, phrase.start, phrase.end)
+        else None
+    )
 
 
 def names_before(text: str, position: int, count: int, known: Container[str] = ()) -> list[Span]:

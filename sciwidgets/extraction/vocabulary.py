@@ -86,8 +86,26 @@ SHARES = word_set(
     "share percentage percent pct proportion content composition abundance amount concentration conc area"
 )
 
+# What the usual one-letter subscripts stand for. Longer ones start the word itself: P_orb, "orbital".
+SUBSCRIPTS = {
+    **dict.fromkeys(("*", "⋆", "★", "star"), "star stellar"),
+    **dict.fromkeys(("e", "h", "eff"), "effective half light"),
+    "p": "planet planetary",
+    "c": "core critical",
+    "m": "melting",
+    "b": "boiling",
+    "y": "yield",
+}
+
+# A heading of these words gathers several quantities, and says nothing about any one of them.
+TOPICS = word_set(
+    """property parameter characteristic quantity measurement result data structure structural physical mechanical
+    chemical electrochemical thermal optical basic general photometry photometric kinematic kinematics geometry
+    performance trait and"""
+)
+
 # Headings that fit a column of names of any kind.
-NAMING = word_set("name id identifier designation object label code target item")
+NAMING = word_set("name id identifier designation object label code target item number")
 
 _KINDS = {
     "chemical": """compound constituent component chemical molecule volatile metabolite analyte substance
@@ -98,6 +116,7 @@ _KINDS = {
         companion binary satellite udg""",
     "material": """material alloy steel electrolyte electrode anode cathode catalyst composite polymer ceramic
         glass film membrane cell device battery powder oxide""",
+    "target": "kinase enzyme protein receptor gene",
     "place": "site station location locality region country lake basin origin",
     "class": "class classification category family",
     "preparation": "sample specimen oil extract treatment group formulation batch",

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from copy import copy
+from itertools import islice
 
 from msgspec import Struct
 
 from sciwidgets.extraction import vocabulary
 from sciwidgets.extraction.fields import Field, label_field
-from sciwidgets.extraction.vocabulary import DERIVED, NEUTRAL, PREPOSITIONS, QUANTITIES, SHARES, stems
+from sciwidgets.extraction.vocabulary import (
+    DERIVED,
+    NEUTRAL,
+    PREPOSITIONS,
+    QUANTITIES,
+    SHARES,
+    SUBSCRIPTS,
+    TOPICS,
+    stems,
+)
 from sciwidgets.papers.model import Paper, Table
 from sciwidgets.quantities import compatible
 
@@ -19,8 +29,11 @@ _STAR = "*⋆★∗"
 _SYMBOL_BESIDE = re.compile(r"\s*(?:\([^\s()]{1,10}\)|,?\s(?:[^\W\d](?:_\S+)?|[^\W\d]{2}_\S+)$)")
 _LEADING_SYMBOL = re.compile(r"[^\W\d](?:_\S+)?[,:]?\s*\(?$")
 _RATIO = re.compile(r"\s?/\s?\S|\^\{?-?[2-9]|-to-")
+_MENTIONS_READ = 500
 _MAX_HEADING = 300
-_COLLECTIVE = re.compile(r"(?:essential )?(?:samples|oils|groups|treatments|compounds|components)", re.IGNORECASE)
+_COLLECTIVE = re.compile(
+    r"(?:essential )?(?:samples|oils|groups|treatments|compounds|components)", re.IGNORECASE
+)
 _CHANGE = ("Δ", "∆", "△", "δ", "/", "-to-")
 _ABBREVIATION = re.compile(r"\s\((?P<short>[^\W\d][\w{}*⋆]{0,7})[),;]|,?\s(?P<symbol>[^\W\d]_[\w{}*⋆]+)")
 
@@ -56,6 +69,11 @@ class Wording:
         self.is_share = in_per_cent and any(set(stems(word)) <= SHARES for word in field.words)
         self._given_neutral = frozenset(neutral)
         self._neutral = NEUTRAL | self._given_neutral | self.stems
+        # Someone who asks for "mass|M_*" means the stellar mass.
+        self._subscripts = tuple(
+            found[2].lower() for word in field.words if (found := _SUBSCRIPTED.fullmatch(word))
+        )
+        self._neutral |= {word for tail in self._subscripts for word in SUBSCRIPTS.get(tail, "").split()}
         if self.is_share:
             self._neutral |= SHARES | {"peak", "total", "chemical", "gc", "fid", "ms", "ra"}
 
@@ -64,17 +82,24 @@ class Wording:
         lowered = text.lower()
         return any(start in lowered for start in self._starts) and bool(self.pattern.search(text))
 
-    def with_abbreviations(self, text: str) -> Wording:
-        """This wording plus what a text defines: "yield strength (YS)", "orbital period P_orb"."""
+    def with_abbreviations(self, text: str, headings: Set[str]) -> Wording:
+        """This wording plus what a paper defines ("yield strength (YS)") or heads a column with ("YS")."""
         learned = set()
-        for mention in self.pattern.finditer(text):
+        for mention in self._spelled_out(text):
+            before = "".join(text[max(0, mention.start() - 30) : mention.start()].split()[-1:])
             defined = _ABBREVIATION.match(text, mention.end())
-            if defined and not is_symbol(mention[0]):
-                before = text[max(0, mention.start() - 30) : mention.start()].split()[-1:]
-                short = defined["short"] or defined["symbol"]
-                if self._abbreviates(short, mention[0], "".join(before)):
-                    learned.add(short)
+            candidates = {defined["short"] or defined["symbol"]} if defined else set()
+            if self.unit and not mention[0].isalpha():
+                candidates |= headings
+            learned |= {short for short in candidates if self._abbreviates(short, mention[0], before)}
         return Wording(self.field, self._given_neutral, sorted(learned)) if learned else self
+
+    def _spelled_out(self, text: str) -> Iterator[re.Match[str]]:
+        lowered = text.lower()
+        for start in (start for start in self._starts if len(start) > 1 and len(lowered) == len(text)):
+            for found in islice(re.finditer(re.escape(start), lowered), _MENTIONS_READ):
+                if (mention := self.pattern.match(text, found.start())) and not is_symbol(mention[0]):
+                    yield mention
 
     def _abbreviates(self, short: str, words: str, before: str) -> bool:
         initials = "".join(word[0] for word in re.findall(r"\w+", words)).upper()
@@ -114,11 +139,24 @@ class Wording:
             return None
         if (self.is_share or not self.unit) and QUANTITIES.intersection(qualifier + following[:1]):
             return None
-        return Match(qualifier, tidy(after) if following else "")
+        return Match(qualifier, tidy(re.sub(r"^\s*values?\b", "", after)) if following else "")
 
     def narrows(self, text: str) -> bool:
         """Whether another level of a heading says anything beyond the field itself."""
-        return bool(self.significant(self.pattern.sub("", text))) and not _COLLECTIVE.fullmatch(text)
+        if _COLLECTIVE.fullmatch(text) or (
+            set(stems(text)) & TOPICS and set(self.significant(text)) <= TOPICS
+        ):
+            return False
+        # On its own, "High", "Before" or "Measured" is what tells its column from the next.
+        stands_alone = text.lower() in (NEUTRAL | PREPOSITIONS) - {
+            "mean",
+            "average",
+            "median",
+            "value",
+            "relative",
+            "cgs",
+        }
+        return stands_alone or bool(self.significant(self.pattern.sub("", text)))
 
     def may_narrow(self, text: str) -> bool:
         """False for a level such as "Change" or "Error", which makes its columns another quantity."""
@@ -132,7 +170,12 @@ class Wording:
         text = re.sub(r"\bn ?= ?\d+|\bS\.[DE]\.?(?:M\.?)?|(?i:± ?standard \w+)", "", text)
         # A lone "A" is a sample's label, not an article.
         words = stems(re.sub(r"\bA\b(?! [a-z])", "A0", text))
-        return tuple(word for word in words if word not in self._neutral and word not in PREPOSITIONS)
+        spelled = tuple(tail for tail in self._subscripts if len(tail) > 2)
+        return tuple(
+            word
+            for word in words
+            if word not in self._neutral and word not in PREPOSITIONS and not word.startswith(spelled)
+        )
 
 
 class Wordings:
@@ -153,8 +196,10 @@ class Wordings:
         """These wordings, with the abbreviations that a paper defines for them."""
         texts = (block.caption if isinstance(block, Table) else block.text for block in paper.blocks)
         text = "\n".join(texts)
+        columns = " ".join(heading for table in paper.tables for heading in table.columns)
+        headings = set(re.findall(r"\b[A-Z]{2,5}\b", columns))
         wordings = copy(self)
-        wordings.quantities = [wording.with_abbreviations(text) for wording in self.quantities]
+        wordings.quantities = [wording.with_abbreviations(text, headings) for wording in self.quantities]
         return wordings
 
 
@@ -165,7 +210,7 @@ def is_symbol(word: str) -> bool:
 def tidy(text: str) -> str:
     """Words fit for `context`: no footnote marks, stray brackets or outer punctuation."""
     text = re.sub(r"\^(?:\{[a-z*†‡§, ]+\}|[a-z†‡§]\b|\*+)|\(\s*\)", "", text)
-    text = " ".join(text.split()).strip(" ,;:-–_")
+    text = " ".join(text.split()).replace(" ,", ",").strip(" ,;:-–_")
     for opening, closing in ("()", "[]", "{}"):
         if text.count(opening) != text.count(closing) or (text[:1], text[-1:]) == (opening, closing):
             text = text.replace(opening, "").replace(closing, "")
@@ -184,7 +229,7 @@ def _is_notation(beside: str, word: str) -> bool:
 def _start(word: str) -> str:
     """Letters that every form of a word holds."""
     letters = re.findall(r"[^\W\d_]+", word.lower())
-    if is_symbol(word) or not letters or len(letters[0]) < 5:
+    if is_symbol(word) or not letters or len(letters[0]) < 4:
         return word[0].lower()
     return letters[0][:3]
 

@@ -49,13 +49,37 @@ def test_the_ways_to_head_a_share(rows, table, heading, caption):
 
 @pytest.mark.parametrize(
     "heading",
-    ["Compounds^a", "Name", "Compound name", "Name of the compound", "Chemical constituents", "Identified compound", "Identification", "Volatiles", "Library/ID", "Essential oil components", ""],
+    [
+        "Compounds^a",
+        "Name",
+        "Compound name",
+        "Name of the compound",
+        "Chemical constituents",
+        "Identified compound",
+        "Identification",
+        "Volatiles",
+        "Library/ID",
+        "Essential oil components",
+        "",
+    ],
 )
 def test_the_ways_to_head_the_names(rows, table, heading):
     assert rows(SHARE, table(f"Peak | {heading} | RI | %\n---\n{BODY}", CAPTION)) == BOTH
 
 
-@pytest.mark.parametrize("heading", ["Similarity (%)", "Match %", "RSD (%)", "Quality (%)", "Peak area", "Height (%)", "Recovery (%)", "SI (%)"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Similarity (%)",
+        "Match %",
+        "RSD (%)",
+        "Quality (%)",
+        "Peak area",
+        "Height (%)",
+        "Recovery (%)",
+        "SI (%)",
+    ],
+)
 def test_other_columns_beside_the_share_are_left_alone(extract, table, heading):
     grid = table(f"Compound | {heading} | Area (%)\n---\nThymol | 95 | 60.5", CAPTION)
     assert [(row["share"], row["context"]) for row in extract(SHARE, grid)] == [(60.5, "")]
@@ -81,13 +105,36 @@ def test_other_columns_beside_the_share_are_left_alone(extract, table, heading):
 )
 def test_a_column_for_each_sample(rows, table, header, caption):
     rule = "" if "---" in header else "---\n"
-    grid = table(f"{header}\n{rule}Thymol | 5.2 | 1290 | 60.5 | tr\nLinalool | 7.9 | 1098 | 1,5 | 2.5", caption)
-    assert rows(SHARE, grid) == [("Thymol", 60.5, "Leaves"), ("Linalool", 1.5, "Leaves"), ("Linalool", 2.5, "Stems")]
+    grid = table(
+        f"{header}\n{rule}Thymol | 5.2 | 1290 | 60.5 | tr\nLinalool | 7.9 | 1098 | 1,5 | 2.5", caption
+    )
+    assert rows(SHARE, grid) == [
+        ("Thymol", 60.5, "Leaves"),
+        ("Linalool", 1.5, "Leaves"),
+        ("Linalool", 2.5, "Stems"),
+    ]
 
 
-@pytest.mark.parametrize("samples", [("1", "2"), ("2014", "2015"), ("A", "B"), ("S1", "S2"), ("HD", "SD"), ("May", "June"), ("T. vulgaris", "P. nigra"), ("F1", "F2")])
+@pytest.mark.parametrize(
+    "samples",
+    [
+        ("1", "2"),
+        ("2014", "2015"),
+        ("A", "B"),
+        ("S1", "S2"),
+        ("HD", "SD"),
+        ("May", "June"),
+        ("T. vulgaris", "P. nigra"),
+        ("F1", "F2"),
+    ],
+)
 def test_samples_with_short_labels(rows, table, samples):
-    grid = table("Compound | RI | {} | {}\n---\nThymol | 1290 | 60.5 | 50.5\nLinalool | 1098 | 1.5 | 2.5".format(*samples), "Composition (%) of the oils")
+    grid = table(
+        "Compound | RI | {} | {}\n---\nThymol | 1290 | 60.5 | 50.5\nLinalool | 1098 | 1.5 | 2.5".format(
+            *samples
+        ),
+        "Composition (%) of the oils",
+    )
     assert rows(SHARE, grid)[:2] == [("Thymol", 60.5, samples[0]), ("Thymol", 50.5, samples[1])]
 
 
@@ -120,7 +167,10 @@ def test_families_totals_and_the_yield_are_no_compounds(rows, table):
 
 
 def test_compounds_in_columns(rows, table):
-    grid = table("Population | Thymol | Linalool\n---\nNorth | 60 | 2\nSouth | 50 | 3", "Main compounds (%) of the oils")
+    grid = table(
+        "Population | Thymol | Linalool\n---\nNorth | 60 | 2\nSouth | 50 | 3",
+        "Main compounds (%) of the oils",
+    )
     assert rows(SHARE, grid)[:2] == [("Thymol", 60, "North"), ("Linalool", 2, "North")]
 
 

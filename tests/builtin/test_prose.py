@@ -206,7 +206,9 @@ def test_other_percentages_in_brackets_are_no_shares(rows):
 
 
 def test_sentences_about_one_object_share_a_row(rows):
-    assert rows(BOTH, "DF44 has a radius of 3.2 kpc.", "The mass of DF 44 is 3 × 10^8 Msun.") == [("DF44", 3.2, 3e8)]
+    assert rows(BOTH, "DF44 has a radius of 3.2 kpc.", "The mass of DF 44 is 3 × 10^8 Msun.") == [
+        ("DF44", 3.2, 3e8)
+    ]
 
 
 def test_a_repeated_value_is_kept_once_in_its_fullest_form(extract):

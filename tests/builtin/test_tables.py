@@ -34,7 +34,15 @@ def test_the_ways_to_head_a_column(rows, table, header, marked):
 
 @pytest.mark.parametrize(
     "heading",
-    ["Radius error (kpc)", "Δ radius (kpc)", "Radius ratio", "R_e/R_d", "r_e (kpc)", "R_eff (kpc)", "Change in radius (kpc)"],
+    [
+        "Radius error (kpc)",
+        "Δ radius (kpc)",
+        "Radius ratio",
+        "R_e/R_d",
+        "r_e (kpc)",
+        "R_eff (kpc)",
+        "Change in radius (kpc)",
+    ],
 )
 def test_another_quantity_is_not_the_field(rows, table, heading):
     assert rows(RADIUS, table(f"Name | {heading}\n---\nDF2 | 2.2")) == []
@@ -76,14 +84,23 @@ def test_a_number_with_no_unit_is_not_taken_to_be_in_the_asked_one(extract, tabl
 
 @pytest.mark.parametrize(
     ("caption", "notes"),
-    [("Radii (pc) of the dwarfs", ()), ("Radii in pc and masses in Msun.", ()), ("Dwarfs", ("Radii are given in pc.",))],
+    [
+        ("Radii (pc) of the dwarfs", ()),
+        ("Radii in pc and masses in Msun.", ()),
+        ("Dwarfs", ("Radii are given in pc.",)),
+    ],
 )
 def test_the_unit_may_stand_in_the_caption_or_a_note(rows, table, caption, notes):
     assert rows(RADIUS, table("Name | Radius\n---\nDF2 | 2200", caption, notes)) == [("DF2", 2.2)]
 
 
 def test_another_quantitys_unit_in_the_caption_is_not_borrowed(rows, table):
-    assert rows(RADIUS, table("Name | Radius | Distance\n---\nDF2 | 22 | 20", "Sizes of dwarfs by distance (Mpc)")) == []
+    assert (
+        rows(
+            RADIUS, table("Name | Radius | Distance\n---\nDF2 | 22 | 20", "Sizes of dwarfs by distance (Mpc)")
+        )
+        == []
+    )
 
 
 def test_units_in_cells_and_in_a_unit_column(rows, table):
@@ -136,12 +153,23 @@ def test_several_matching_columns_give_a_row_each_and_share_the_rest(rows, table
 
 
 def test_a_unit_over_numbered_columns_is_theirs(rows, table):
-    grid = table("Microbe | Dose (µL) | Dose (µL)\n | 5 | 10\n---\nE. coli | 12 | 15", "Inhibition zones (mm)")
-    assert rows("microbe, inhibition zone[mm]", grid) == [("E. coli", 12, "Dose (µL): 5"), ("E. coli", 15, "Dose (µL): 10")]
+    grid = table(
+        "Microbe | Dose (µL) | Dose (µL)\n | 5 | 10\n---\nE. coli | 12 | 15", "Inhibition zones (mm)"
+    )
+    assert rows("microbe, inhibition zone[mm]", grid) == [
+        ("E. coli", 12, "Dose (µL): 5"),
+        ("E. coli", 15, "Dose (µL): 10"),
+    ]
 
 
 def test_the_caption_does_not_make_other_quantities_the_field(rows, table):
-    assert rows(RADIUS, table("Name | D (Mpc) | Distance (kpc) | n\n---\nDF2 | 20 | 3 | 1", "Radii (kpc) of dwarfs")) == []
+    assert (
+        rows(
+            RADIUS,
+            table("Name | D (Mpc) | Distance (kpc) | n\n---\nDF2 | 20 | 3 | 1", "Radii (kpc) of dwarfs"),
+        )
+        == []
+    )
 
 
 def test_side_by_side_blocks(rows, table):
@@ -155,19 +183,34 @@ def test_a_new_header_in_mid_table_starts_new_columns(rows, table):
 
 
 def test_summary_and_group_rows_are_no_objects(rows, table):
-    grid = table("Name | Radius (kpc)\n---\nComa\nDF2 | 2\nField\nDF4 | 3\nMean | 2.5\nStd. dev. | 0.5\nTotal (n = 2) | 5")
+    grid = table(
+        "Name | Radius (kpc)\n---\nComa\nDF2 | 2\nField\nDF4 | 3\nMean | 2.5\nStd. dev. | 0.5\nTotal (n = 2) | 5"
+    )
     assert rows(RADIUS, grid) == [("DF2", 2), ("DF4", 3)]
 
 
 @pytest.mark.parametrize("ditto", ["", '"', "〃"])
 def test_a_name_is_carried_down_and_the_rows_told_apart(rows, table, ditto):
     grid = table(f"Sample | T (°C) | Conductivity (S/m)\n---\nLLZO | 25 | 1\n{ditto} | 60 | 2\nLATP | 25 | 3")
-    assert rows("name, conductivity[S/m]", grid) == [("LLZO", 1, "T (°C): 25"), ("LLZO", 2, "T (°C): 60"), ("LATP", 3)]
+    assert rows("name, conductivity[S/m]", grid) == [
+        ("LLZO", 1, "T (°C): 25"),
+        ("LLZO", 2, "T (°C): 60"),
+        ("LATP", 3, "T (°C): 25"),
+    ]
 
 
 @pytest.mark.parametrize(
     ("cell", "name"),
-    [("DF2^a", "DF2"), ("DF2^{a,b}", "DF2"), ("Leo*", "Leo"), ("DF2†", "DF2"), ("DF2 [12]", "DF2"), ("Sgr A*", "Sgr A*"), ("Fe^{2+}", "Fe^{2+}"), ("a|b", "a|b")],
+    [
+        ("DF2^a", "DF2"),
+        ("DF2^{a,b}", "DF2"),
+        ("Leo*", "Leo"),
+        ("DF2†", "DF2"),
+        ("DF2 [12]", "DF2"),
+        ("Sgr A*", "Sgr A*"),
+        ("Fe^{2+}", "Fe^{2+}"),
+        ("a|b", "a|b"),
+    ],
 )
 def test_footnote_marks_are_no_part_of_a_name(rows, cell, name):
     (row,) = rows(RADIUS, sw.Table(((cell, "2"),), (("Name", "Radius (kpc)"),)))
@@ -176,7 +219,10 @@ def test_footnote_marks_are_no_part_of_a_name(rows, cell, name):
 
 def test_names_that_are_numbers(rows, table):
     assert rows(RADIUS, table("KIC ID | Radius (kpc) | Note\n---\n3218908^b | 2 | odd")) == [("3218908", 2)]
-    assert rows("compound, IC50[nM]", table("Compound | R | IC50 (nM)\n---\n5a | Me | 2\n6 | Et | 3")) == [("5a", 2), ("6", 3)]
+    assert rows("compound, IC50[nM]", table("Compound | R | IC50 (nM)\n---\n5a | Me | 2\n6 | Et | 3")) == [
+        ("5a", 2),
+        ("6", 3),
+    ]
 
 
 def test_other_text_fields_and_names_with_underscores(rows, table):
@@ -185,11 +231,16 @@ def test_other_text_fields_and_names_with_underscores(rows, table):
 
 
 def test_only_text_fields(rows, table):
-    assert rows("species, habitat", table("Species | Habitat\n---\nC. corax | cliffs")) == [("C. corax", "cliffs")]
+    assert rows("species, habitat", table("Species | Habitat\n---\nC. corax | cliffs")) == [
+        ("C. corax", "cliffs")
+    ]
 
 
 def test_with_no_text_field_the_name_is_the_context(rows, table):
-    assert rows("radius[kpc]", table("Name | Radius (kpc)\n---\nDF2 | 2\nDF4 | 3")) == [(2, "DF2"), (3, "DF4")]
+    assert rows("radius[kpc]", table("Name | Radius (kpc)\n---\nDF2 | 2\nDF4 | 3")) == [
+        (2, "DF2"),
+        (3, "DF4"),
+    ]
 
 
 def test_a_condition_in_a_cell_goes_to_the_context(rows, table):
@@ -209,12 +260,16 @@ def test_objects_in_columns(rows, table):
 
 
 def test_objects_in_columns_under_the_fields_own_word(rows, table):
-    grid = table("Planet | b | c\n---\nP (d) | 3.5 | 7\nR_p (R_⊕) | 1.5 | 2.5", "Parameters of the TOI-1 system")
+    grid = table(
+        "Planet | b | c\n---\nP (d) | 3.5 | 7\nR_p (R_⊕) | 1.5 | 2.5", "Parameters of the TOI-1 system"
+    )
     assert rows(PLANET, grid) == [("b", 1.5, 3.5, "TOI-1"), ("c", 2.5, 7, "TOI-1")]
 
 
 def test_trial_arms_in_columns(rows, table):
-    grid = table(" | Placebo (n = 20) | Aspirin (n = 21) | P value\n---\nAge, y | 61 | 63 | 0.4\nWeight, kg | 70 | 72 | 0.6")
+    grid = table(
+        " | Placebo (n = 20) | Aspirin (n = 21) | P value\n---\nAge, y | 61 | 63 | 0.4\nWeight, kg | 70 | 72 | 0.6"
+    )
     assert rows("group, age[yr]", grid) == [("Placebo", 61), ("Aspirin", 63)]
 
 
@@ -236,11 +291,19 @@ def test_one_object_named_in_the_caption_or_title(extract, table, caption, title
         caption,
     )
     (row,) = extract(PLANET, grid, title=title)
-    assert (row["planet"], row["period"], row["radius"], row["radius_lo"], row["context"]) == ("TOI 837", 8.3, 2, 1.5, "")
+    assert (row["planet"], row["period"], row["radius"], row["radius_lo"], row["context"]) == (
+        "TOI 837",
+        8.3,
+        2,
+        1.5,
+        "",
+    )
 
 
 def test_a_caption_with_two_objects_names_neither(extract, table):
-    extraction = extract(PLANET, table("Parameter | Value\n---\nP (d) | 8.3", "Parameters of TOI-1 and TOI-2"), title="TOI-1")
+    extraction = extract(
+        PLANET, table("Parameter | Value\n---\nP (d) | 8.3", "Parameters of TOI-1 and TOI-2"), title="TOI-1"
+    )
     assert not extraction
     assert [one.rule for one in extraction.rejections] == ["no-object"]
 
@@ -276,12 +339,16 @@ def test_columns_of_this_and_other_work(extract, table):
 
 
 def test_a_line_for_each_value(rows, table):
-    grid = table("Name | Property | Value | Unit\n---\nDF2 | radius | 2 | kpc\nDF2 | distance | 20 | Mpc\nDF4 | radius | 3 | kpc")
+    grid = table(
+        "Name | Property | Value | Unit\n---\nDF2 | radius | 2 | kpc\nDF2 | distance | 20 | Mpc\nDF4 | radius | 3 | kpc"
+    )
     assert rows("name, radius[kpc], distance[Mpc]", grid) == [("DF2", 2, 20), ("DF4", 3, None)]
 
 
 def test_a_group_row_may_name_the_field(rows, table):
-    grid = table(" | Before | After\n---\nGlucose (mg/dl)\nControl | 87 | 88\nInsulin (mU/l)\nControl | 5 | 60")
+    grid = table(
+        " | Before | After\n---\nGlucose (mg/dl)\nControl | 87 | 88\nInsulin (mU/l)\nControl | 5 | 60"
+    )
     assert rows("group, glucose[mg/dL]", grid) == [("Control", 87, "Before"), ("Control", 88, "After")]
 
 
@@ -297,7 +364,10 @@ def test_rows_of_conditions_and_columns_of_objects(rows, table):
 
 def test_rows_from_the_literature_are_marked(extract, table):
     grid = table("Name | Radius (kpc) | Ref.\n---\nDF2 | 2 | [12]\nDF4 | 3 | This work")
-    assert [(row["name"], row.claims[-1].cited) for row in extract(RADIUS, grid)] == [("DF4", False), ("DF2", True)]
+    assert [(row["name"], row.claims[-1].cited) for row in extract(RADIUS, grid)] == [
+        ("DF4", False),
+        ("DF2", True),
+    ]
 
 
 def test_tables_and_prose_about_one_object_share_a_row(rows, table):
@@ -322,5 +392,9 @@ def test_another_object_with_the_same_value_is_no_repeat(rows, table):
 def test_a_claim_gives_the_cell_and_its_row(extract, table):
     (row,) = extract(RADIUS, table("Name | Radius (kpc)\n---\nDF2 | 2.2 ± 0.1"))
     claim = row.claims[-1]
-    assert (claim.label, claim.extractor, claim.evidence) == ("DF2", "built-in", "Name: DF2 | Radius (kpc): 2.2 ± 0.1")
+    assert (claim.label, claim.extractor, claim.evidence) == (
+        "DF2",
+        "built-in",
+        "Name: DF2 | Radius (kpc): 2.2 ± 0.1",
+    )
     assert (claim.place.table, claim.place.row, claim.place.column) == ("Table 1", 0, 1)

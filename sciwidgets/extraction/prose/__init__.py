@@ -16,7 +16,7 @@ from sciwidgets.extraction.subjects import DESIGNATION, title_subject
 from sciwidgets.extraction.vocabulary import KIND_OF, word_set
 from sciwidgets.extraction.wording import Wording, Wordings
 from sciwidgets.papers.model import Paper, Paragraph
-from sciwidgets.quantities import Measurement
+from sciwidgets.quantities import Measurement, compatible
 
 __all__ = ["read_prose"]
 
@@ -46,7 +46,13 @@ def _may_hold(wording: Wording, text: str) -> bool:
 
 class _ParagraphReader:
     def __init__(
-        self, paper: Paper, block: int, paragraph: Paragraph, wordings: Wordings, findings: Findings, known: set[str]
+        self,
+        paper: Paper,
+        block: int,
+        paragraph: Paragraph,
+        wordings: Wordings,
+        findings: Findings,
+        known: set[str],
     ) -> None:
         self.paper = paper
         self.block = block
@@ -69,12 +75,18 @@ class _ParagraphReader:
             if not present:
                 continue
             sentence = Sentence(text)
-            found = [(wording, one) for wording in present for one in statements(sentence, wording, bool(_PARTS.search(text)))]
+            found = [
+                (wording, one)
+                for wording in present
+                for one in statements(sentence, wording, bool(_PARTS.search(text)))
+            ]
             # "Core radius" goes to a field of that name, and then not to "radius" as well.
             exact = {one.run.start for _, one in found if not one.qualifier and one.kind == "tight"}
             previous = Owners()
             for wording, statement in found:
-                if statement.run.start not in exact or (not statement.qualifier and statement.kind == "tight"):
+                if statement.run.start not in exact or (
+                    not statement.qualifier and statement.kind == "tight"
+                ):
                     owners = find_owners(text, statement, self.known)
                     if statement.kind == "echo" and not owners.names and statement.owner_at is None:
                         self._add(index, sentence, wording, statement, previous, needs_setting=True)
@@ -82,29 +94,66 @@ class _ParagraphReader:
                         self._add(index, sentence, wording, statement, previous := owners)
 
     def _add(
-        self, index: int, sentence: Sentence, wording: Wording, statement: Statement, owners: Owners, *, needs_setting: bool = False
+        self,
+        index: int,
+        sentence: Sentence,
+        wording: Wording,
+        statement: Statement,
+        owners: Owners,
+        *,
+        needs_setting: bool = False,
     ) -> None:
         values = statement.run.values
-        settings = sentence.settings(statement.run, statement.start if needs_setting else 0)
+        settings = sentence.settings(statement.run, statement.start)
         names = [self._written(index, span) for span in owners.names]
+        if not all(map(self._may_be_object, names)):
+            names = []
+        if len(names) <= 1 < len(values) > len(set(settings)) and (
+            words := sentence.listed_modifiers(statement.end, len(values))
+        ):
+            settings = [f"{word} {setting}".strip() for word, setting in zip(words, settings, strict=True)]
+            statement.qualifier = statement.qualifier.removeprefix(f"{words[-1]} ")
         if not names and (referent := self._referent(index, statement, owners.pronoun)):
             names = [referent]
         if (needs_setting and not all(settings)) or (statement.kind == "listed" and not names):
             return
+        if len(values) == 1 < len(names) and re.search(
+            r"\b(?:[Bb]oth|each|all)\b", sentence.text[: statement.start]
+        ):
+            values, settings = values * len(names), settings * len(names)
         is_told_apart = len(set(settings)) == len(values)
         if len(names) != len(values) and not (len(names) <= 1 and is_told_apart):
-            self._reject("ambiguous", "does not say which value goes with which object", wording, values, sentence)
+            self._reject(
+                "ambiguous", "does not say which value goes with which object", wording, values, sentence
+            )
         elif not names and self.wordings.label:
-            self._reject("no-object", f"names no {self.wordings.label.field.name} for the value", wording, values, sentence)
+            self._reject(
+                "no-object", "does not say which object the value belongs to", wording, values, sentence
+            )
         else:
             if len(names) == 1:
                 self.topics[index] = names[0]
             for at, (value, setting) in enumerate(zip(values, settings, strict=True)):
                 name = names[at % len(names)] if names else None
-                self._add_value(index, sentence, wording, statement, value, name, " ".join(filter(None, (owners.setting, setting))))
+                self._add_value(
+                    index,
+                    sentence,
+                    wording,
+                    statement,
+                    value,
+                    name,
+                    " ".join(filter(None, (owners.setting, setting))),
+                )
 
     def _add_value(
-        self, index: int, sentence: Sentence, wording: Wording, statement: Statement, value: Measurement, name: Name | None, setting: str
+        self,
+        index: int,
+        sentence: Sentence,
+        wording: Wording,
+        statement: Statement,
+        value: Measurement,
+        name: Name | None,
+        setting: str,
     ) -> None:
         cited = sentence_is_cited(sentence.text, value.start, value.end)
         written = self._written(index, (value.start, value.end))
@@ -118,12 +167,15 @@ class _ParagraphReader:
                     variant=setting,
                     note=statement.qualifier,
                     qualified=bool(statement.qualifier),
-                    loose=statement.kind == "listed",
+                    # A share outside the table is one of another mixture, which the row could not show.
+                    loose=statement.kind == "listed" or wording.is_share,
                 )
             )
 
-    def _reject(self, rule: str, what: str, wording: Wording, values: list[Measurement], sentence: Sentence) -> None:
-        for value in values:
+    def _reject(
+        self, rule: str, what: str, wording: Wording, values: list[Measurement], sentence: Sentence
+    ) -> None:
+        for value in (value for value in values if compatible(value.unit, wording.unit)):
             self.findings.reject(rule, f"The sentence {what}: {sentence.text}", wording.field, value.text)
 
     def _written(self, index: int, span: Span) -> Name:
@@ -132,23 +184,40 @@ class _ParagraphReader:
         text = self.paragraph.text
         return Name(text[start + span[0] : start + span[1]], text[start:end], place)
 
+    def _may_be_object(self, name: Name) -> bool:
+        """Things in the sky have numbers or proper names. A bare acronym is a telescope or a survey."""
+        if "sky" not in self.wordings.kinds or name_key(name.text) in self.known:
+            return True
+        return bool(_DIGIT.search(name.text)) or not (
+            name.text.islower() or re.fullmatch(r"[A-Z]{3,}", name.text)
+        )
+
     def _referent(self, index: int, statement: Statement, pronoun: str) -> Name | None:
         """What "it" or "the galaxy" stands for, if only one object has been named just before."""
         label = self.wordings.label
-        fits = label and (pronoun in label.stems or (pronoun in _STAND_INS and not self.wordings.kinds - {KIND_OF.get(pronoun)}))
-        if pronoun not in ("it", "we") and not fits:
+        is_own_word = bool(label and pronoun in label.stems)
+        stands_in = pronoun in _STAND_INS and self.wordings.kinds <= {KIND_OF.get(pronoun)}
+        if not (is_own_word or stands_in or pronoun in ("it", "we", "the")):
             return None
         for at in range(index, max(-1, index - 3), -1):
             start, end = self.spans[at]
             text = self.paragraph.text[start : start + statement.start if at == index else end]
             if at in self.topics:
                 return self.topics[at]
-            subject = names_after(text, 0, self.known)[0]
+            if at == index and re.match(r"Its? ", text):
+                continue
             named = {name_key(found[0]): found.span() for found in DESIGNATION.finditer(text)}
-            if len(subject) == 1 and pronoun != "we" and (named or name_key(text[slice(*subject[0])]) in self.known or pronoun == "it"):
+            subject = names_after(text, 0, self.known)[0]
+            if len(subject) == 1 and (
+                pronoun == "it" or (key := name_key(text[slice(*subject[0])])) in named or key in self.known
+            ):
                 return self._written(at, subject[0])
-            if named:
+            if named or subject:
                 return self._written(at, *named.values()) if len(named) == 1 else None
             if at < index and not re.match(r"(?:Its?|We|Th(?:e|is) \w+)\b", text):
                 break
-        return self.title_subject if self.paragraph.kind == "abstract" or pronoun in ("we", *(label.stems if label else ())) else None
+        return (
+            self.title_subject
+            if self.paragraph.kind == "abstract" or pronoun == "we" or is_own_word
+            else None
+        )

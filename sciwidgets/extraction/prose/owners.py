@@ -13,6 +13,7 @@ from sciwidgets.extraction.phrases import (
     HAVING,
     Phrase,
     Span,
+    is_abstract,
     is_designation,
     name_in,
     name_key,
@@ -23,19 +24,34 @@ from sciwidgets.extraction.phrases import (
     without_asides,
     words_of,
 )
+from sciwidgets.extraction.prose.sentence import PLAIN_CONDITION
 from sciwidgets.extraction.prose.statements import Statement
+from sciwidgets.extraction.subjects import DESIGNATION
 from sciwidgets.extraction.vocabulary import singular
 
 _FOR = re.compile(
     r"\s*(?:(?:at|after|under) (?:(?! for | and \D|;).){1,50}?)?,?\s*(?:respectively,? )?"
-    r"(?:(?:(?:is|are|was|were|(?:has|have|can) been?) )?(?:[a-z]+ed|found) (?:for|with|by|in|from|using)|for) "
+    r"(?:(?:(?:is|are|was|were|(?:has|have|can) been?) )?(?:[a-z]+ed|found) (?P<by>for|with|by|in|from)|for) "
 )
-_OPENER = re.compile(r"(?:^|[,;] (?:and |while |whereas )?)(?:[Ff]or|[Ii]n the case of) ")
-_CLAUSE = re.compile(r"[;:]|\b(?:that|while|whereas|but|although|because|since|when|where|as|then|whereby)\b(?! (?:of|an?) )")
-_INTRODUCTION = re.compile(r"\s*(?:(?:and|with|at|in|for|from|by|on|after|under|as|among|using|based|compared|due|owing|unlike|like|despite|besides|to|within|during|although|while|when|if|since)\b|\w+(?:ly|ing|ed)\b|\w+\s*$)", re.I)
+_OPENER = re.compile(r"(?:^|[,;] (?:and |while |whereas )?|\b[Ww]e [a-z]+ )(?:[Ff]or|[Ii]n the case of) ")
+_CLAUSE = re.compile(
+    r"[;:]|\b(?:that|while|whereas|but|although|because|since|when|where|as|then|whereby)\b(?![‐-]| (?:of|an?) )|^(?:Here|Thus|Now|\w+ly) (?=[A-Z])|\b(?:shows?|finds?|found|suggests?|indicates?) (?=[A-Z]\w* ?\d)"
+)
+_INTRODUCTION = re.compile(
+    r"\s*(?:(?:and|with|at|in|for|from|by|on|after|under|as|among|using|based|compared|due|owing|unlike|like|despite|besides|to|within|during|although|while|when|if|since)\b|\w+(?:ly|ing|ed)\b|\w+\s*$)",
+    re.I,
+)
 _DESCRIBED = re.compile(r" (?:with|using|containing|based on) ")
-_TREATED = re.compile(r"\s+[a-z]+ed (?:at|for|in|with|under|by) .{1,50}")
-_AUTHORS = re.compile(r"\s*(?:we|this (?:work|study)|(?:our|the) (?:\w+ )?(?:analysis|fit|model|data|results?|measurements?))\b", re.I)
+_TREATED = re.compile(r"\s+(?:[a-z]+ed (?:at|for|in|with|under|by)|with|without|containing) .{1,60}")
+_END_OF_TREATMENT = re.compile(
+    r"\s(?:is|are|was|were|reach\w+|of [\d~])\b|, |\s\(|\sat [\d.]+ ?°C\s(?=is|was)"
+)
+_ACTING = re.compile(r"\b(?:inhibit|block|suppress|kill|scaveng|b[io]u?nd)(?:s|e[sd])?\b")
+_AUTHORS = re.compile(
+    r"\s*(?:we|this (?:work|study)|(?:our|the) (?:\w+ )?(?:analysis|fit|model|data|results?|measurements?))\b",
+    re.I,
+)
+_LANDMARK = re.compile(r"\b(?:of|in|around|near|orbiting|from|than|to|on|by|per|using) (?:the )?$")
 _REACH = 300
 
 
@@ -43,7 +59,7 @@ class Owners(Struct):
     """The names found or, with none, how the sentence refers to its object."""
 
     names: list[Span] = []
-    # "it", a noun such as "galaxy", or "we" where the authors state a value of nothing named.
+    # "it", a noun such as "galaxy", "we" for "We measure a radius of…" or "the" for "The radius is…".
     pronoun: str = ""
     # "sintered at 1200 °C"
     setting: str = ""
@@ -54,17 +70,33 @@ def find_owners(text: str, statement: Statement, known: Container[str]) -> Owner
         return Owners(names_before(text, statement.start, len(statement.run.values), known))
     following = _FOR.match(without_asides(text[statement.run.end : statement.run.end + _REACH]))
     after = names_after(text, statement.run.end + following.end(), known)[0] if following else []
+    if following and following["by"] not in (None, "for"):
+        # "obtained with hydrogen" names a means.
+        after = [
+            name for name in after if not text[slice(*name)].islower() or _is_known(text[slice(*name)], known)
+        ]
     if statement.owner_at is not None:
         owners = _named_at(text, statement.owner_at, statement.run.start, known)
         if after and (not owners.names or len(owners.names) != len(statement.run.values) == len(after)):
             return Owners(after, setting=" ".join(text[start:end] for start, end in owners.names))
         return owners
-    if after or statement.kind == "echo":
+    if after:
         return Owners(after)
+    if statement.kind == "echo":
+        return Owners(_found_in(text, statement, known))
     if statement.modifier and (name := _modifier_name(text, statement.modifier, known)):
         statement.qualifier = ""
         return Owners([name])
-    return _named_before(text, statement, known)
+    owners = _named_before(text, statement, known)
+    return owners if owners.names else Owners(_found_in(text, statement, known), owners.pronoun)
+
+
+def _found_in(text: str, statement: Statement, known: Container[str]) -> list[Span]:
+    """ "3 kpc in DF2", but not "1 W in H2" or "1 W in air"."""
+    if not text.startswith(" in ", statement.run.end) or PLAIN_CONDITION.match(text, statement.run.end + 1):
+        return []
+    names = names_after(text, statement.run.end + len(" in "), known)[0]
+    return [name for name in names if DESIGNATION.match(text, *name) or _is_known(text[slice(*name)], known)]
 
 
 def _modifier_name(text: str, modifier: Span, known: Container[str]) -> Span | None:
@@ -83,7 +115,7 @@ def _named_at(text: str, position: int, limit: int, known: Container[str]) -> Ow
     names, end = names_after(text[:limit], position, known)
     if names:
         treated = _TREATED.match(text, end, limit)
-        setting = re.split(r"\s(?:is|are|was|were|reach\w+)\b|,", treated[0])[0].strip() if treated else ""
+        setting = _END_OF_TREATMENT.split(treated[0])[0].strip() if treated else ""
         return Owners(names, setting=setting)
     phrase = phrase_after(text[:limit], position)
     if not phrase:
@@ -96,28 +128,51 @@ def _named_at(text: str, position: int, limit: int, known: Container[str]) -> Ow
         if names and text.startswith(",", end):
             return Owners(names)
     is_bare = len(phrase.words) == 1 and phrase.determiner in ("the", "this", "our")
-    return Owners(pronoun=phrase.words[0].text.lower() if is_bare and not re.match(r" (?:of|in|with) ", text[phrase.end : limit]) else "")
+    return Owners(
+        pronoun=phrase.words[0].text.lower()
+        if is_bare and not re.match(r" (?:of|in|with) ", text[phrase.end : limit])
+        else ""
+    )
 
 
 def _described(text: str, phrase: Phrase, limit: int) -> Span | None:
     """An object known by its make: "the cell with a GDC electrolyte"."""
     joint = _DESCRIBED.match(text, phrase.end, limit)
-    if not joint or singular(phrase.words[-1].text) not in ("cell", "sample", "device", "electrode", "composite", "battery"):
+    if not joint or singular(phrase.words[-1].text) not in (
+        "cell",
+        "sample",
+        "device",
+        "electrode",
+        "composite",
+        "battery",
+    ):
         return None
     part = phrase_after(text[:limit], joint.end())
     if part and part.words[-1].text.endswith("%") and text.startswith(" of ", part.end):
         part = phrase_after(text[:limit], part.end + len(" of "))
-    named = part and any(is_designation(word.text) and word.text[0].isalpha() and "%" not in word.text for word in part.words)
+    named = part and any(
+        is_designation(word.text) and word.text[0].isalpha() and "%" not in word.text for word in part.words
+    )
     return (phrase.words[-1].start, part.end) if part and named else None
 
 
 def _named_before(text: str, statement: Statement, known: Container[str]) -> Owners:
     start = statement.start
+    if (
+        text.startswith("With ")
+        and ", " not in text[:start]
+        and (comma := re.match(r"(?: and [^,]{1,60})?, ", text[statement.run.end :]))
+    ):
+        return _named_at(text, statement.run.end + comma.end(), len(text), known)
     bracket = text.rfind("(", max(0, start - _REACH), start)
     if bracket >= 0 and text.count(")", bracket, start) < text.count("(", bracket, start):
         # "Kepler-9 b (R_p = 9 R_⊕, P = 19 d)", or "(Kepler-9 b; R_p = 9 R_⊕)"
         inside, end = names_after(text[:start], bracket + 1, known)
-        return Owners(inside if inside and text[end] in ",;:" else names_before(text, bracket, 1, known))
+        return Owners(
+            inside
+            if inside and re.match(r"[,;:] (?![\d~∼≈<>−-])", text[end:])
+            else _before_bracket(text, bracket, known)
+        )
     window = max(0, start - _REACH)
     words = words_of(text, window, start + 1)
     lowered = [word.text.lower() for word in words]
@@ -125,7 +180,11 @@ def _named_before(text: str, statement: Statement, known: Container[str]) -> Own
         return Owners(pronoun="it")
     for at in reversed(range(len(words))):
         word = lowered[at]
-        if word in ("with", "whose") or word in HAVING or (word in ("at", "is", "was", "measures") and at >= len(words) - 3):
+        if (
+            word in ("with", "whose")
+            or word in HAVING
+            or (word in ("at", "is", "was", "measures") and at >= len(words) - 3)
+        ):
             owners = _holder(text, window, words[at].start, word, known)
             if owners.names or owners.pronoun not in ("", "we") or word in HAVING:
                 return owners if owners.names else _opener(text, start, known) or owners
@@ -135,13 +194,36 @@ def _named_before(text: str, statement: Statement, known: Container[str]) -> Own
             break
     if opener := _opener(text, start, known):
         return opener
-    is_plain = "with" not in lowered and (not words[1:] or _AUTHORS.match(text, _subject_start(text, window, start)))
-    return Owners(pronoun="we" if is_plain or lowered[:-1] == ["the"] else "")
+    if "with" not in lowered and _AUTHORS.match(text, _subject_start(text, window, start)):
+        return Owners(pronoun="we")
+    return Owners(
+        pronoun="the"
+        if start == 0 or lowered[:-1] == ["the"] or text.endswith(("and ", "and the "), 0, start)
+        else ""
+    )
+
+
+def _before_bracket(text: str, bracket: int, known: Container[str]) -> list[Span]:
+    """In "smaller than Jupiter (R_p = 0.8 R_J)" the value may be either's, unless the first had its own."""
+    names = names_before(text, bracket, 1, known)
+    has_twin = text[bracket : bracket + 4] in text[:bracket]
+    return [name for name in names if has_twin or not text.endswith("than ", 0, name[0])]
+
+
+def _is_landmark(text: str, name: Span) -> bool:
+    """In "a planet in Lyra with…" or "the planet around X with…", the name does not hold what follows."""
+    return bool(_LANDMARK.search(text, max(0, name[0] - 14), name[0]))
 
 
 def _is_manner(lowered: list[str], at: int) -> bool:
     """ "X shows a good performance with a power density of…" is still about X."""
-    return bool(HAVING.intersection(lowered[:at])) and lowered[at - 1] in (",", "performance", "behavior", "behaviour", "properties")
+    return bool(HAVING.intersection(lowered[:at])) and lowered[at - 1] in (
+        ",",
+        "performance",
+        "behavior",
+        "behaviour",
+        "properties",
+    )
 
 
 def _opener(text: str, end: int, known: Container[str]) -> Owners | None:
@@ -164,14 +246,25 @@ def _holder(text: str, window: int, verb: int, word: str, known: Container[str])
     relative = re.search(r",? (?:which|that)$", text[max(window, end - 8) : end])
     if relative or word in ("with", "whose", "having") or (word == "at" and not lead[0].strip()):
         position = end - len(relative[0]) if relative else end
+        if word == "with" and (actor := _actor(text, window, position, known)):
+            return actor
         if names := names_before(text, len(text[:position].rstrip(", ")), 1, known):
-            # In "X is a planet in Lyra with…" and "the planet around X with…", the last name is not the holder.
-            if not re.search(r"\b(?:in|around|near|orbiting|from|than|to|on|by|using) (?:the )?$", text[max(0, names[0][0] - 14) : names[0][0]]):
+            written = text[slice(*names[0])]
+            if not _is_landmark(text, names[0]) and (
+                relative
+                or "," in text[names[0][1] : verb]
+                or not written.islower()
+                or _is_known(written, known)
+            ):
                 return Owners(names)
         copula = re.search(r"\s(?:is|was) an? |, an? ", without_asides(text[window:position]))
         if not copula:
             is_continued = word == "with" and text[:verb].rstrip().endswith(",")
-            return _named_at(text, _subject_start(text, window, position), position, known) if is_continued else Owners()
+            return (
+                _named_at(text, _subject_start(text, window, position), position, known)
+                if is_continued
+                else Owners()
+            )
         end = window + copula.start()
         if "," in copula[0]:
             return Owners(names_before(text, end, 1, known))
@@ -179,6 +272,20 @@ def _holder(text: str, window: int, verb: int, word: str, known: Container[str])
     if _AUTHORS.match(text, start):
         return Owners(pronoun="we")
     return _named_at(text, start, end, known)
+
+
+def _actor(text: str, window: int, position: int, known: Container[str]) -> Owners | None:
+    """In "X inhibited Y with an IC50 of…" and "X showed good activity with…", the value is X's."""
+    start = _subject_start(text, window, position)
+    phrase = phrase_before(text, len(text[:position].rstrip(", ")))
+    verb = _ACTING.search(text, start, position)
+    if not verb and not (
+        phrase and is_abstract(phrase.words[-1].text) and HAVING.intersection(text[start:position].split())
+    ):
+        return None
+    if verb and re.search(r"\b(?:is|are|was|were) (?:\w+ly )?$", text[start : verb.start()]):
+        return Owners()
+    return _named_at(text, start, verb.start() if verb else position, known)
 
 
 def _subject_start(text: str, window: int, end: int) -> int:
@@ -190,8 +297,10 @@ def _subject_start(text: str, window: int, end: int) -> int:
         piece = before[start : joint.start()]
         if joint.start() < start:
             continue
-        has_verb = (HAVING | {"is", "are", "was", "were"}).intersection(piece.split()) and "which" not in piece
-        if (has_verb and not before[joint.end() :].strip().endswith(" and")) or (
+        has_verb = (HAVING | {"is", "are", "was", "were"}).intersection(
+            piece.split()
+        ) and "which" not in piece
+        if (has_verb and before[joint.end() :].split()[-1] != "and") or (
             "," in joint[0] and _INTRODUCTION.match(piece) and not _starts_list(piece, before[joint.end() :])
         ):
             start = joint.end()
@@ -201,4 +310,6 @@ def _subject_start(text: str, window: int, end: int) -> int:
 def _starts_list(piece: str, rest: str) -> bool:
     """ "DF2, DF4 and DF44 have…" and "DF44, a faint galaxy, has…" start with a name, not an introduction."""
     word = piece.strip()
-    return " " not in word and (is_designation(word) or bool(re.match(r"(?:an?|which) ", rest) and rest.rstrip().endswith(",")))
+    return " " not in word and (
+        is_designation(word) or bool(re.match(r"(?:an?|which) ", rest) and rest.rstrip().endswith(","))
+    )

@@ -10,9 +10,17 @@ from sciwidgets.quantities import Measurement, compatible, find_quantities
 
 _JOINT = re.compile(r"\s*(?:,? and|,)\s+")
 _CONDITION_WORD = re.compile(
-    r"\b(?P<word>at|after|under)(?: (?:an?|the|about|around|only))?(?: (?:[a-z-]+ ){1,3}(?:of|as \w+ as))? $", re.I
+    r"\b(?P<word>at|after|under)(?: (?:an?|the|about|around|only))?(?: (?:[a-z-]+ ){1,3}(?:of|as \w+ as))? $",
+    re.I,
 )
-_PLAIN_CONDITION = re.compile(r"\b(?:at (?:room|ambient) temperature|at RT|in (?:air|vacuum|(?:wet |dry )?[CHNO]\w?\d\b))", re.I)
+PLAIN_CONDITION = re.compile(
+    r"\b(?:[Aa]t (?:room|ambient) temperature|at RT|in (?:air|vacuum|(?:wet |dry )?[CHNO][A-Z]?\d\b)|against (?:[A-Z]\. [a-z]+|[A-Z][a-z]+ [a-z]+(?:us|is|a|i|um|ns)\b|[A-Z][\w-]+))"
+)
+_MODIFIER = r"(?:[a-z][a-z-]+|\d+(?:st|nd|rd|th))"
+_MODIFIERS = re.compile(
+    rf"(?<![\w^/-])((?:{_MODIFIER}, ){{0,8}}{_MODIFIER},? and {_MODIFIER})(?: [a-z]+){{1,3}}$"
+)
+_MEDIA = re.compile(r" (using|in|with|on|under) ((?:[\w-]+, ){0,8}[\w-]+,? and [\w-]+)")
 _NEXT_CLAUSE = re.compile(r";|\b(?:while|whereas|which|but|than|compared|when)\b|\.$")
 
 
@@ -35,7 +43,7 @@ class Sentence:
         return found["word"].lower() if found and run.values[-1].unit else ""
 
     def settings(self, run: Run, start: int) -> list[str]:
-        """The conditions of each value of a run: those after it, or else those from `start` up to it."""
+        """The conditions of each value of a run: those after it, or else those before its statement's `start`."""
         unit = run.values[-1].unit
         following = [other for other in self.runs if other.start >= run.end]
         clause = _NEXT_CLAUSE.search(self.text, run.end)
@@ -44,7 +52,26 @@ class Sentence:
             [clause.start() if clause else len(self.text)]
             + [other.start for other in following if compatible(other.values[-1].unit, unit)]
         )
-        return self._conditions(run, run.end, end) or self._conditions(run, start, run.start) or [""] * len(run.values)
+        # Conditions that follow an earlier value are that value's.
+        earlier = [
+            other.start
+            for other in self.runs
+            if other.start < start and compatible(other.values[-1].unit, unit)
+        ]
+        before = self._conditions(run, start if earlier else 0, run.start)
+        conditions = self._conditions(run, run.end, end) or before or [""] * len(run.values)
+        media = _MEDIA.match(self.text, run.end)
+        if media and len(words := re.split(r",? and |, ", media[2])) == len(run.values):
+            return [
+                f"{media[1]} {word} {other}".strip() for word, other in zip(words, conditions, strict=True)
+            ]
+        return conditions
+
+    def listed_modifiers(self, position: int, count: int) -> list[str]:
+        """The words that tell values apart in "the charge and discharge capacities", which ends at `position`."""
+        found = _MODIFIERS.search(self.text, max(0, position - 100), position)
+        words = re.split(r",? and |, ", found[1])[-count:] if found else []
+        return words if len(words) == count else []
 
     def _conditions(self, run: Run, start: int, end: int) -> list[str]:
         count = len(run.values)
@@ -59,7 +86,9 @@ class Sentence:
                     texts = [f"{word} {_with_unit(value)}" for value in other.values]
                     parts.append(texts * (count // len(texts)))
                     last = other.end
-        if plain := _PLAIN_CONDITION.search(self.text, start, min(end, last + 40) if start == run.end else end):
+        if plain := PLAIN_CONDITION.search(
+            self.text, start, min(end, last + 40) if start == run.end else end
+        ):
             parts.append([plain[0][0].lower() + plain[0][1:]] * count)
         return [" ".join(conditions) for conditions in zip(*parts, strict=True)]
 

@@ -7,9 +7,24 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from sciwidgets.extraction.phrases import AUXILIARIES, HAVING, is_designation, phrase_before, without_asides, words_of
+from sciwidgets.extraction.phrases import (
+    AUXILIARIES,
+    HAVING,
+    is_designation,
+    phrase_before,
+    without_asides,
+    words_of,
+)
 from sciwidgets.extraction.prose.sentence import Run, Sentence
-from sciwidgets.extraction.vocabulary import DERIVED, PREPOSITIONS, QUANTITIES, SHARES, singular, stems, word_set
+from sciwidgets.extraction.vocabulary import (
+    DERIVED,
+    PREPOSITIONS,
+    QUANTITIES,
+    SHARES,
+    singular,
+    stems,
+    word_set,
+)
 from sciwidgets.extraction.wording import Wording, is_symbol
 from sciwidgets.quantities import compatible
 
@@ -22,11 +37,16 @@ _LINKS = _VERBS | word_set(
     achieved as high low large small about approximately around near nearly roughly only just still also
     respectively has have had can could then thus therefore from in the value values being typically"""
 )
-_CHANGED_TO = re.compile(r"\b(?:(?:in|de)creas|improv|reduc|dropp?|ris|ros|f[ae]ll)(?:e|es|ed|s)? (?=(?:up )?to\b)")
+_CHANGED_TO = re.compile(
+    r"\b(?:(?:in|de)creas|improv|reduc|dropp?|ris|ros|f[ae]ll)(?:e|es|ed|s)? (?=(?:up )?to\b)"
+)
 _BREAK = re.compile(r";|\b(?:while|whereas|but|than|when|if|because|which|that|not)\b")
+_DIGRESSION = re.compile(
+    r"\b(?:it|we|they|vs|versus)\b|, (?:[a-z]+ing|and (?:the|these|this)|the|these|with)\b"
+)
 _COMPARISON = re.compile(
     r"\s*(?:times|-?fold|higher|lower|larger|smaller|greater|longer|shorter|more|less|above|below|increase|decrease"
-    r"|of (?:that|the (?:initial|original|theoretical))|per cycle)\b"
+    r"|of (?:that|the (?:initial|original|theoretical))|per cycle|from (?:[A-Z]\w* ?\d+|the cent\w+|its))\b"
 )
 _DERIVED_FROM = re.compile(r"(\w+) (?:of|in|on|between|to) (?:(?:the|its|their) )?(?:[a-z-]+ )?$")
 _SUPPOSED = re.compile(
@@ -34,13 +54,19 @@ _SUPPOSED = re.compile(
     r"|inject\w+|no|not|without)\b(?:(?! (?:and|we) )[^,;]){0,50}$",
     re.IGNORECASE,
 )
-_AS_CONDITION = re.compile(r"\b(?:at|within|under|beyond|over|to|above|below) (?:(?:an?|the) )?$", re.IGNORECASE)
+_AS_CONDITION = re.compile(
+    r"\b(?:at|within|under|beyond|over|to|above|below) (?:(?:an?|the) )?$", re.IGNORECASE
+)
 _POSITIONS = word_set("distance redshift depth altitude elevation separation")
 _LISTED = r"(?:(?:the|an?) )?[^\W\d][\w-]*(?: [^\W\d][\w-]*){0,2}"
-_MORE_FIELDS = re.compile(rf"\s*(?:, {_LISTED}\s*){{0,4}}?,? ?and {_LISTED}?(?=\s+(?:of|for|is|are|was|were|values?)\b)")
+_MORE_FIELDS = re.compile(
+    rf"\s*(?:, {_LISTED}\s*){{0,4}}?,? ?and {_LISTED}?(?=\s+(?:of|for|is|are|was|were|values?)\b)"
+)
 _FIELDS_BEFORE = re.compile(rf"(?:{_LISTED}\s*(?:, and|,| and) (?:the )?){{1,5}}$")
 _THAT_OF = re.compile(r"\b(?:that|those|one) (?=(?:of|for|in) )")
-_SHARE_VERB = re.compile(r",? (?:(?:account(?:s|ed|ing)? for|represent(?:s|ed|ing)?|constitut(?:es?|ed|ing)|(?:makes?|made|making) up) )$")
+_SHARE_VERB = re.compile(
+    r",? (?:(?:account(?:s|ed|ing)? for|represent(?:s|ed|ing)?|constitut(?:es?|ed|ing)|(?:makes?|made|making) up) )$"
+)
 _REACH = 200
 _RUNS_TRIED = 5
 
@@ -63,7 +89,9 @@ class Statement(Struct):
 def statements(sentence: Sentence, wording: Wording, names_parts: bool) -> list[Statement]:
     """`names_parts` says that the sentence speaks of the parts of a whole: "The main compounds were…"."""
     found: dict[int, Statement] = {}
-    mentions = [mention for mention in wording.pattern.finditer(sentence.text) if _is_field(sentence.text, mention)]
+    mentions = [
+        mention for mention in wording.pattern.finditer(sentence.text) if _is_field(sentence.text, mention)
+    ]
     for mention in mentions:
         statement = _after(sentence, mention, wording) or _before(sentence, mention, wording)
         if statement and _describe(sentence.text, statement, wording):
@@ -82,10 +110,19 @@ def statements(sentence: Sentence, wording: Wording, names_parts: bool) -> list[
 def _is_field(text: str, mention: re.Match[str]) -> bool:
     """Not "Δ radius", "R_p/R_*", "the error on the radius" or "assuming a radius"."""
     before = text[max(0, mention.start() - 80) : mention.start()]
-    if before.endswith(("/", "Δ", "Δ ", "-to-", "log ", "log(")) or text.startswith(("/", "^2", "-"), mention.end()):
+    if before.endswith(("/", "Δ", "Δ ", "-to-", "log ", "log(")) or text.startswith(
+        ("/", "^2", "-"), mention.end()
+    ):
         return False
     derived = _DERIVED_FROM.search(before[-40:])
-    if derived and singular(derived[1]) in DERIVED | {"effect", "function", "factor", "fraction"}:
+    if derived and singular(derived[1]) in DERIVED | {
+        "effect",
+        "function",
+        "factor",
+        "fraction",
+        "limit",
+        "bound",
+    }:
         return False
     return not _SUPPOSED.search(before)
 
@@ -96,11 +133,20 @@ def _after(sentence: Sentence, mention: re.Match[str], wording: Wording) -> Stat
     more = _MORE_FIELDS.match(without_asides(text[mention.end() : mention.end() + _REACH]))
     position = mention.end() + (more.end() if more else 0)
     for run in [run for run in sentence.runs if position <= run.start < position + _REACH][:_RUNS_TRIED]:
-        linked, owner_at = _link(text, position, run.start, tight=is_symbol(mention[0]) and len(mention[0]) < 3)
+        linked, owner_at = _link(
+            text, position, run.start, tight=is_symbol(mention[0]) and len(mention[0]) < 3
+        )
         if not linked or _COMPARISON.match(text, run.end):
             continue
-        if not run.values[-1].unit and wording.unit and owner_at is None and re.match(r"\s*[A-Za-z]", text[run.end :]):
+        if (
+            not run.values[-1].unit
+            and wording.unit
+            and owner_at is None
+            and re.match(r"\s*[A-Za-z]", text[run.end :])
+        ):
             # "the radius of 47 Tuc", "the radii of 12 galaxies"
+            continue
+        if not run.values[-1].unit and text[run.start].isalpha() and wording.unit:
             continue
         start, picked = _pick(text, mention, more, run, wording)
         return Statement(picked, start, mention.end(), owner_at=owner_at) if picked else None
@@ -116,26 +162,46 @@ def _link(text: str, start: int, end: int, *, tight: bool = False) -> tuple[bool
         cut -= 1
     middle, link = words[:cut], [word.text for word in words[cut:]]
     has_verb = bool(_VERBS.intersection(link))
-    if link[-1:] in (["in"], ["the"]) or (link[-1:] in (["from"], ["to"], [","]) and not has_verb and link != [","] * 2):
+    if link[-1:] in (["in"], ["the"]) or (
+        link[-1:] in (["from"], ["to"], [","]) and not has_verb and link != [","] * 2
+    ):
         return False, None
-    while middle and (middle[0].text in (",", ")", "value", "values") or _is_notation(middle[0].text) or re.fullmatch(r"[a-z]+ed", middle[0].text)):
+    while middle and (
+        middle[0].text in (",", ")", "value", "values")
+        or _is_notation(middle[0].text)
+        or re.fullmatch(r"[a-z]+ed", middle[0].text)
+    ):
         middle = middle[1:]
     if not middle:
-        is_change = re.search(r"(?:creas|chang|reduc|improv|enhanc|dropp|shift|rais|lower|fix|limit)ed\b", gap)
+        is_change = re.search(
+            r"(?:creas|chang|reduc|improv|enhanc|dropp|shift|rais|lower|fix|limit)ed\b", gap
+        )
         return not is_change and (not tight or has_verb or not link or link == ["of"]), None
     rest = without_asides(gap)[middle[0].start : middle[-1].end]
-    if middle[0].text not in PREPOSITIONS or _BREAK.search(rest) or (AUXILIARIES | HAVING).intersection(rest.split()):
+    if (
+        middle[0].text not in PREPOSITIONS
+        or _BREAK.search(rest)
+        or (AUXILIARIES | HAVING).intersection(rest.split())
+    ):
         return False, None
-    ends_in_quantity = singular(middle[-1].text) in QUANTITIES | DERIVED and not rest.endswith("room temperature")
+    if _DIGRESSION.search(rest) or (link == ["("] and middle[0].text not in ("of", "for")):
+        return False, None
+    ends_in_quantity = singular(middle[-1].text) in QUANTITIES | DERIVED and not rest.endswith(
+        "room temperature"
+    )
     if not (has_verb or link in (["("], ["of"])) or (not has_verb and (ends_in_quantity or len(middle) > 5)):
         return False, None
-    if has_verb and ("," in link[:1] or re.search(r",? and (?:the|its|their) [a-z ]+$", rest)) and ends_in_quantity:
+    if (
+        has_verb
+        and ("," in link[:1] or re.search(r",? and (?:the|its|their) [a-z ]+$", rest))
+        and ends_in_quantity
+    ):
         return False, None
     if has_verb and link[0] in "=≈≃∼~" and len(middle) > 1 and _is_notation(middle[-1].text) and "," in rest:
         return False, None
     owner = next((word for word in middle if word.text in ("of", "for")), middle[0])
     is_owner = owner.text in ("of", "for") and (owner is middle[0] or owner.text == "for")
-    return True, start + owner.end + 1 if is_owner or owner.text in ("in", "from", "by") else None
+    return True, start + owner.end + 1 if is_owner or owner.text in ("in", "from", "by", "to") else None
 
 
 def _is_notation(word: str) -> bool:
@@ -159,13 +225,15 @@ def _pick(
     if len(run.values) == earlier + 1 + later:
         return mention.start(), Run([run.values[earlier]])
     fitting = [value for value in run.values if compatible(value.unit, wording.unit)]
-    is_clear = not later and len(run.values) == 1 or (len(fitting) == 1 < len(run.values))
+    is_clear = (not later and len(run.values) == 1) or (len(fitting) == 1 < len(run.values))
     return mention.start(), Run(fitting or run.values) if is_clear else None
 
 
 def _is_quantity(item: str) -> bool:
     words = item.split()
-    return bool(words) and (singular(words[-1]) in QUANTITIES or (words[-1].isupper() and words[-1].isalpha()))
+    return bool(words) and (
+        singular(words[-1]) in QUANTITIES or (words[-1].isupper() and words[-1].isalpha())
+    )
 
 
 def _before(sentence: Sentence, mention: re.Match[str], wording: Wording) -> Statement | None:
@@ -176,11 +244,19 @@ def _before(sentence: Sentence, mention: re.Match[str], wording: Wording) -> Sta
         if gap is None or not compatible(run.values[-1].unit, wording.unit) or not run.values[-1].unit:
             continue
         following = stems(text[mention.end() : mention.end() + 20])[:1]
-        if not re.fullmatch(r" (?:in )?(?:(?!and|or|with|the|at|for|of)[a-z]+ )?", gap) or sentence.condition_word(run):
+        if not re.fullmatch(
+            r" (?:in )?(?:(?!and|or|with|the|at|for|of)[a-z]+ )?", gap
+        ) or sentence.condition_word(run):
             continue
         if len(mention[0]) > 2 and not (DERIVED | QUANTITIES).intersection(following + stems(gap)):
             owner = re.match(r" (?:of|for) ", text[mention.end() :])
-            return Statement(run, run.start, mention.end(), owner_at=mention.end() + owner.end() if owner else None, qualifier=" ".join(wording.significant(gap)))
+            return Statement(
+                run,
+                run.start,
+                mention.end(),
+                owner_at=mention.end() + owner.end() if owner else None,
+                qualifier=" ".join(wording.significant(gap)),
+            )
     return None
 
 
@@ -190,19 +266,30 @@ def _describe(text: str, statement: Statement, wording: Wording) -> bool:
     touches = re.search(r"\w['’]?s? $", text[max(0, statement.start - 4) : statement.start])
     phrase = phrase_before(text, statement.start, keep_participles=True) if touches else None
     if phrase:
-        named = [word for word in phrase.words if is_designation(word.text) or text.startswith(("'s", "’s"), word.end)]
+        named = [
+            word
+            for word in phrase.words
+            if is_designation(word.text) or text.startswith(("'s", "’s"), word.end)
+        ]
         last = phrase.words[-1]
         if last in named or wording.is_share or (len(last.text) == 1 and named):
             statement.modifier = (phrase.start, phrase.end)
-        words = wording.significant(" ".join(word.text for word in phrase.words).removeprefix("A"))
+        # "11 times lower" describes the value, and not which quantity it is.
+        counted = max(
+            (at + 1 for at, word in enumerate(phrase.words) if word.text in ("times", "fold")), default=0
+        )
+        modifiers = phrase.words[counted:]
+        words = wording.significant(" ".join(word.text for word in modifiers))
         if DERIVED.intersection(words[-1:]):
             return False
         if words and not (is_symbol(mention) and "_" in mention):
-            first = next((word for word in phrase.words if wording.significant(word.text)), phrase.words[0])
+            first = next((word for word in modifiers if wording.significant(word.text)), modifiers[0])
             statement.qualifier = text[first.start : statement.end]
         statement.start = phrase.start
     before = text[max(0, statement.start - 30) : statement.start]
-    return not _AS_CONDITION.search(before) or bool(_POSITIONS & wording.stems and re.search(r"\b[Aa]t (?:an? |the )?$", before))
+    return not _AS_CONDITION.search(before) or bool(
+        _POSITIONS & wording.stems and re.search(r"\b[Aa]t (?:an? |the )?$", before)
+    )
 
 
 def _echoes(sentence: Sentence, first: Statement) -> Iterator[Statement]:
@@ -213,7 +300,9 @@ def _echoes(sentence: Sentence, first: Statement) -> Iterator[Statement]:
             continue
         gap = without_asides(text[previous.end : run.start])
         pronoun = _THAT_OF.search(gap)
-        linked, owner_at = _link(text, previous.end + pronoun.end() - 1, run.start) if pronoun else (False, None)
+        linked, owner_at = (
+            _link(text, previous.end + pronoun.end() - 1, run.start) if pronoun else (False, None)
+        )
         joined = re.search(r"(?:,|\band|\bor|\bversus|\bvs\.?|\bcompared (?:to|with)|\bagainst)\s+$", gap)
         is_other = (QUANTITIES - {"temperature"} | DERIVED).intersection(stems(gap))
         if is_other or not (linked or joined) or _COMPARISON.match(text, run.end):

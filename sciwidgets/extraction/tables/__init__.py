@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 from sciwidgets.extraction.assembly import assemble_lines
 from sciwidgets.extraction.fields import Field
@@ -75,12 +74,15 @@ def _mapped_column(grid: Grid, wording: Wording, series: Series) -> ValueColumn:
     return ValueColumn(wording, series, scaling, variant, fallback=fallback)
 
 
-@lru_cache(maxsize=16)
 def _prepared(table: Table) -> list[tuple[Cells, dict[int, Series], list[int]]]:
-    return [
-        (Cells(grid), {one.column: one for one in find_series(grid)}, label_columns(grid))
-        for grid in panels(table)
-    ]
+    """Kept on the table, as its own cached properties are: hashing it for each cell would be quadratic."""
+    kept: dict[str, list[tuple[Cells, dict[int, Series], list[int]]]] = vars(table)
+    if "_panels" not in kept:
+        kept["_panels"] = [
+            (Cells(grid), {one.column: one for one in find_series(grid)}, label_columns(grid))
+            for grid in panels(table)
+        ]
+    return kept["_panels"]
 
 
 def cell_measurement(table: Table, row: int, column: int) -> Measurement | None:

@@ -24,7 +24,7 @@ from sciwidgets.quantities import Heading, compatible
 
 _NOT_VALUES = re.compile(
     r"(?:priors?|initial|start\w*|guess|example|bounds?|refs?|references?|sources?|notes?|comments?|units?|no|n"
-    r"|[ptf](?:[ -]?values?)?|ess\w*|sig\w*|diff\w*|change|ratio|r\W*hat|χ\W*2)\b(?![.-] ?\w)|.*\b(?:prior|p[ -]value)",
+    r"|[ptf](?:[ -]?values?)?|ess\w*|sig\w*|diff\w*|change|ratio)\b(?![.-] ?\w)|.*\b(?:prior|p[ -]value)",
     re.IGNORECASE,
 )
 _NOT_OBJECTS = re.compile(
@@ -32,6 +32,7 @@ _NOT_OBJECTS = re.compile(
     r"|all|overall|measured|observed|calculated|predicted|experiment(?:al)?|theor\w+|adopted|values?|method)\b",
     re.IGNORECASE,
 )
+_VALUE = re.compile("values?", re.IGNORECASE)
 _MEMBER = re.compile(r"(?:planet|star|sample|component|compound) \w{1,2}\b", re.IGNORECASE)
 _DESCRIBING = ("description", "definition", "meaning", "symbol", "parameter", "quantity", "property")
 
@@ -52,6 +53,7 @@ def label_columns(grid: Grid) -> list[int]:
         column
         for column in grid.textual
         if column not in units
+        and not _VALUE.fullmatch(grid.titles[column].name)
         and not _NOT_VALUES.match(grid.titles[column].name)
         and (column < first_value or grid.titles[column].name.lower() in _DESCRIBING)
     ]
@@ -96,7 +98,17 @@ def read_columns(
     """`names` is a column that names the object of each row, in a table with a line for each value."""
     grid = reader.grid
     labels = label_columns(grid)
-    columns = [one for one in _candidates(grid, series, labels) if one.column != names and _holds_values(one)]
+    columns = [
+        one for one in _candidates(grid, series, labels) if one.column != names and _holds_values(one, series)
+    ]
+    if any(one.is_estimate and not one.title.name for one in columns):
+        # Beside "Value" or "Median", a column is another value only if it is another work's.
+        columns = [
+            one
+            for one in columns
+            if one.is_estimate or _NOT_OBJECTS.search(one.title.name) or CITATION.search(one.title.name)
+        ]
+    name_row = _name_row(reader, labels)
     owners = _group_objects(reader)
     owner_of = {
         one.row: reader.cell_name(one.row, names)
@@ -110,6 +122,8 @@ def read_columns(
     counts = Counter((one.wording, _key(owner_of[one.row])) for one in rows)
     for column in columns:
         headed, setting = _column_object(reader, column, alone=len(columns) == 1)
+        if name_row is not None and grid.cell(name_row, column.column):
+            headed = reader.cell_name(name_row, column.column)
         for one in rows:
             owner = owner_of[one.row]
             name = (owner or headed) if names is not None else (headed or owner)
@@ -134,6 +148,19 @@ def read_columns(
                 found.qualified, found.note = True, found.note or ("" if by_group else group)
 
 
+def _name_row(reader: PanelReader, labels: Sequence[int]) -> int | None:
+    """The row labelled "Name", or with the word of the field that names the object."""
+    label, grid = reader.wordings.label, reader.grid
+    words = {"name", "object"} | (label.stems if label else set())
+    rows = [
+        row
+        for row in grid.rows
+        for column in labels[:1]
+        if set(stems(grid.cell(row, column)) or [""]) <= words
+    ]
+    return rows[0] if len(rows) == 1 else None
+
+
 def _line_of(name: Name | None) -> int:
     return int.from_bytes(_key(name).encode())
 
@@ -144,18 +171,20 @@ def _key(name: Name | None) -> str:
 
 def _candidates(grid: Grid, series: Sequence[Series], labels: Sequence[int]) -> list[Series]:
     """A column of values may be mostly words, where most parameters are not numbers."""
-    if series:
-        return list(series)
+    worded = [column for column in grid.textual if _VALUE.fullmatch(grid.titles[column].name)]
+    if series or worded:
+        return [*series, *(Series(column, read_title(()), {}, is_estimate=True) for column in worded)]
     return [
         lone_series(grid, column) for column in grid.textual if column not in (*labels, *unit_columns(grid))
     ]
 
 
-def _holds_values(series: Series) -> bool:
+def _holds_values(series: Series, others: Sequence[Series]) -> bool:
     names = series.title.names
-    return not any(_NOT_VALUES.match(name) for name in names) and not DERIVED.intersection(
-        stems(" ".join(names[-1:]))[-1:]
-    )
+    # Among columns "A" to "E", "F" is no test statistic.
+    if len(series.title.name) == 1 and sum(len(other.title.name) == 1 for other in others[:10]) > 3:
+        return True
+    return not any(map(_NOT_VALUES.match, names)) and not DERIVED.intersection(stems(series.title.name)[-1:])
 
 
 def _scaling(reader: PanelReader, one: ParameterRow, series: Series) -> Heading:

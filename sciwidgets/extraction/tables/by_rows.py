@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
 
 from sciwidgets.extraction.fields import Field
 from sciwidgets.extraction.findings import Finding, Name
@@ -30,13 +32,17 @@ def read_rows(
     """Objects in rows, named in the column `names`."""
     holders = reader.object_rows(names)
     holders = holders if rows is None else {row: holders[row] for row in rows if row in holders}
-    found = {holder: reader.cell_name(holder, names) for holder in set(holders.values()) if holder is not None}
+    found = {
+        holder: reader.cell_name(holder, names) for holder in set(holders.values()) if holder is not None
+    }
     keys = {holder: name_key(name.text) for holder, name in found.items()}
     times = Counter(keys[holder] for holder in holders.values() if holder is not None)
     used = {names, *(column.series.column for column in columns), *(at for _, at in texts)}
     settings = _Settings(reader, used, min((column.series.column for column in columns), default=names))
+    # Where many names recur, the cells that tell their rows apart matter in every row.
+    is_crossed = 2 * sum(count for key, count in times.items() if key and count > 1) >= len(holders)
     for row, holder in holders.items():
-        repeated = holder is not None and keys[holder] and times[keys[holder]] > 1
+        repeated = is_crossed or (holder is not None and keys[holder] and times[keys[holder]] > 1)
         name = None if holder is None else found[holder]
         _read_row(reader, row, name, columns, texts, settings.of(row) if repeated else "")
 
@@ -55,9 +61,7 @@ def read_unnamed_rows(
     headed = [(column, name) for column in columns if (name := _heading_object(reader, column))]
     # One heading that adds a word ("Core radius") names no object; several that differ do.
     if len({name.text for _, name in headed}) > 1 or (headed and not has_subject):
-        for row in (
-            reader.object_rows(grid.columns[0]) if min(used) > grid.columns[0] else grid.rows
-        ):
+        for row in reader.object_rows(grid.columns[0]) if min(used) > grid.columns[0] else grid.rows:
             for column, name in headed:
                 if found := _add(reader, column, row, name, (row, name.place.start)):
                     found.setting, found.qualified = settings.of(row), False
@@ -134,8 +138,17 @@ class _Settings:
             for column in grid.columns
             if column not in used
             and (column < first_value or column in grid.textual or self._is_condition(column))
-            and (self._is_condition(column) or not _NO_SETTINGS.intersection(stems(grid.titles[column].name)[:1]))
+            and (
+                self._is_condition(column)
+                or not _NO_SETTINGS.intersection(stems(grid.titles[column].name)[:1])
+            )
         ][:_MAX_SETTINGS]
+
+    @cached_property
+    def _stub(self) -> dict[int, str]:
+        """The first column, in which a blank repeats the cell above."""
+        cells = (self.grid.cell(row, self.grid.columns[0]) for row in self.grid.rows)
+        return dict(zip(self.grid.rows, accumulate(cells, lambda above, cell: cell or above), strict=True))
 
     def _is_condition(self, column: int) -> bool:
         return self.grid.titles[column].name.lower() in ("t", "temperature", "ph", "time", "year", "dose")
@@ -144,7 +157,10 @@ class _Settings:
         grid = self.grid
         parts = [tidy(grid.group_text(group)) for group in grid.groups[row]]
         for column in self.columns:
-            heading, cell = tidy(grid.table.columns[column]), tidy(grid.cell(row, column))
+            heading, cell = (
+                tidy(grid.table.columns[column]),
+                tidy(self._stub[row] if column == grid.columns[0] else grid.cell(row, column)),
+            )
             if cell.strip("-–—"):
                 parts.append(f"{heading}: {cell}" if column in grid.numeric and heading else cell)
         return "; ".join(parts)

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from sciwidgets.extraction.tables.titles import NO_UNIT, PER_CENT, unit_cell
-from sciwidgets.extraction.vocabulary import DERIVED, PREPOSITIONS, QUANTITIES, SHARES, stems
+from sciwidgets.extraction.vocabulary import DERIVED, PREPOSITIONS, QUANTITIES, SHARES, stems, word_set
 from sciwidgets.extraction.wording import Wording
 from sciwidgets.papers.model import Table
 from sciwidgets.quantities import Heading, compatible
@@ -16,6 +16,13 @@ _SPELLED = re.compile(r"\b(?:in|as) (?:units of )?(?=((?:\S+ ){0,3}\S+))")
 _PER_CENT = re.compile(r"(?<![\d.])(?<!\d )%|\bper ?cent(?:ages?)?\b", re.IGNORECASE)
 _OF_VALUES = re.compile(r"\b(?:values?|data|results?|expressed|given|units?|are in|is in)\b", re.IGNORECASE)
 _MEASURED = (QUANTITIES | SHARES | {"effect"}) - {"yield", "time", "index", "number", "mass"}
+_STATISTICS = re.compile(
+    r"\b(?:correlations?|regressions?|loadings|ANOVA|analysis of variance|mean squares|odds ratios)\b",
+    re.IGNORECASE,
+)
+_STATISTICS_FIELDS = word_set(
+    "r r2 p f t or odd ratio coefficient correlation slope intercept estimate beta n rmse"
+)
 _MAX_LENGTH = 1000
 
 
@@ -41,6 +48,12 @@ def _stated_units(text: str) -> list[tuple[int, Heading]]:
     if not any(compatible(unit.unit or "", "%") for _, unit in stated):
         stated += [(found.start(), PER_CENT) for found in _PER_CENT.finditer(text)]
     return sorted(stated, key=lambda pair: pair[0])
+
+
+def holds_statistics(table: Table, wording: Wording) -> bool:
+    """In a table of correlations or regressions, a heading such as "pH" is over coefficients, not over pH."""
+    found = _STATISTICS.search(table.caption, 0, 200)
+    return bool(found) and not wording.stems & _STATISTICS_FIELDS
 
 
 def only_unit(table: Table) -> Heading:
@@ -104,9 +117,7 @@ def _names_shares(caption: str) -> bool:
     """The first thing measured decides: "Percentage of inhibition" and "Activity of the components" are none."""
     words = [word for word in stems(caption) if word not in PREPOSITIONS]
     parts = {"constituent", "component", "compound", "volatile", "profile"}
-    measured = [
-        at for at, word in enumerate(words) if word in _MEASURED or word in parts
-    ]
+    measured = [at for at, word in enumerate(words) if word in _MEASURED or word in parts]
     if not measured or words[measured[0]] not in SHARES | parts:
         return any(word == "composition" for word in words)
     return not (QUANTITIES - SHARES).intersection(words[measured[0] + 1 : measured[0] + 2])

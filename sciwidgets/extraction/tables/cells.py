@@ -16,6 +16,8 @@ _ASYMMETRIC = re.compile(r"(?=.*\+ ?(?P<plus>[\d.]*\d))(?=.*[−–-] ?(?P<minus
 _REMARK = re.compile(
     r",? (?:(?:at|after|under|in|for|with|vs\.?) |@|\((?![^()]*\) ?[×x] ?10)|\[|(?<=[\d*†a-z}] )(?=[\d.]+ \())"
 )
+_SPREAD_BEFORE_POWER = re.compile(r" \([\d.]+\)(?= ?[×x] ?10)")
+_COUNT_AND_SHARE = re.compile(r"\b(?:n|no\.?|number) ?\(%\)", re.IGNORECASE)
 _MAX_CELL = 200
 
 
@@ -45,12 +47,16 @@ class Cells:
 
     def read(self, series: Series, row: int, scaling: Heading) -> Reading | None:
         cell = self.grid.cell(row, series.column)
+        if _COUNT_AND_SHARE.search(series.title.name):
+            scaling = NO_UNIT
         length, remark = len(cell), ""
         measurement = self._parse(row, series.column, scaling)
         if measurement is None and (length := len(_before_remark(cell))) < len(cell):
             measurement = self._parse(row, series.column, scaling, "head")
             rest = cell[length:].strip(" ,")
             remark = tidy(rest) if re.match(r"\(?(?:[a-z]{2,} |@|[\d.]+ ?[°K])", rest) else ""
+        elif measurement is None and _SPREAD_BEFORE_POWER.search(cell):
+            measurement = self._parse(row, series.column, scaling, "head")
         if measurement is None:
             return None
         return Reading(self._with_bounds(measurement, series, row, scaling), length, remark)
@@ -99,14 +105,20 @@ def _in_unit(measurement: Measurement, unit: str | None) -> Measurement | None:
     """An error in the unit of its value. Units that start from different zeros are left alone."""
     if measurement.unit in (unit, None):
         return measurement
-    if not unit or not compatible(measurement.unit, unit) or convert(Measurement(value=0, unit=measurement.unit), unit).value:
+    if (
+        not unit
+        or not compatible(measurement.unit, unit)
+        or convert(Measurement(value=0, unit=measurement.unit), unit).value
+    ):
         return None
     return convert(measurement, unit)
 
 
 def _before_remark(cell: str) -> str:
     remark = _REMARK.search(cell, 0, _MAX_CELL)
-    return cell[: remark.start()] if remark else cell
+    # In "12 (34%)" either number may be the one that is wanted.
+    is_count = remark and re.match(r" ?\([\d.]+ ?%\)", cell[remark.start() :])
+    return cell[: remark.start()] if remark and not is_count else cell
 
 
 def _part(cell: str, part: str) -> str:
@@ -114,7 +126,7 @@ def _part(cell: str, part: str) -> str:
     if not part:
         return cell
     if part == "head":
-        return _before_remark(cell)
+        return _before_remark(_SPREAD_BEFORE_POWER.sub("", cell))
     if part == "interval":
         return re.sub(r"[,;] ", " to ", cell.strip("()[] "))
     sides = _ASYMMETRIC.match(cell[:_MAX_CELL].replace("+/-", "±"))

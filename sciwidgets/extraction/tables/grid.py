@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
-from sciwidgets.extraction.tables.titles import Title, read_title
+from sciwidgets.extraction.tables.titles import Title, read_title, unit_cell
 from sciwidgets.papers.model import Row, Table
 from sciwidgets.quantities import is_blank
 
@@ -29,7 +29,11 @@ def is_words(cell: str) -> bool:
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
     numbers = sum(map(is_number, cells))
-    return numbers > 0 and numbers >= sum(map(is_words, cells))
+    words = [cell for cell in cells if is_words(cell)]
+    # However often a mark such as "t" or "NT" stands in for a number, it counts once.
+    return numbers > 0 and numbers >= len({word for word in words if len(word) <= 3}) + sum(
+        len(word) > 3 for word in words
+    )
 
 
 class Grid:
@@ -115,24 +119,32 @@ def panels(table: Table) -> list[Grid]:
     if not table.rows:
         return []
     width = len(table.rows[0])
-    numeric = [column for column in range(width) if _mostly_numbers([row[column] for row in table.rows])]
-    corner = (table.header or table.rows)[0][0]
-    restarts = [
-        at
-        for at, row in enumerate(table.rows)
-        if at and row[0] == corner and _is_header(row, numeric, at_least=1 if corner else 2)
-    ]
+    body = list(dropwhile(lambda row: not any(map(is_number, row)), table.rows))
+    numeric = [column for column in range(width) if _mostly_numbers([row[column] for row in body])]
     grids = []
-    for start, end in pairwise([0, *restarts, len(table.rows)]):
+    for start, end in pairwise([0, *_restarts(table, numeric), len(table.rows)]):
         lifted = _header_rows(table, range(start, end), numeric)
         header = [*(table.header if start == 0 else ()), *table.rows[start : lifted.stop]]
         grids += [Grid(table, range(lifted.stop, end), block, lifted) for block in _blocks(header, width)]
     return [grid for grid in grids if grid.rows]
 
 
+def _restarts(table: Table, numeric: Sequence[int]) -> list[int]:
+    """Rows of headings after rows of numbers, which start with the same word as the table's header."""
+    corner = (table.header or table.rows)[0][0]
+    restarts, has_data = [], False
+    for at, row in enumerate(table.rows):
+        if has_data and row[0] == corner and _is_header(row, numeric, at_least=1 if corner else 2):
+            restarts.append(at)
+            has_data = False
+        elif row[0] != corner or not corner:
+            has_data = has_data or any(is_number(row[column]) for column in numeric)
+    return restarts
+
+
 def _is_header(row: Row, numeric: Sequence[int], at_least: int = 1) -> bool:
     cells = [row[column] for column in numeric if column or len(numeric) == len(row)]
-    return not any(map(is_number, cells)) and sum(map(is_words, cells)) >= at_least
+    return not any(map(is_number, cells)) and len(set(filter(is_words, cells))) >= at_least
 
 
 def _header_rows(table: Table, rows: range, numeric: Sequence[int]) -> range:
@@ -158,7 +170,9 @@ def _continues_header(row: Row, above: Row, numeric: Sequence[int]) -> bool:
     if not new or not set(words) <= set(numeric) - {0}:
         return False
     fills_gaps = any(not above[column] for column in new)
-    return fills_gaps or _is_header(row, numeric, at_least=1 if len(numeric) == 1 or not words else 2)
+    return fills_gaps or _is_header(
+        row, numeric, at_least=1 if len(words) != 1 or len(numeric) == 1 or unit_cell(row[new[0]]).unit else 2
+    )
 
 
 def _is_mostly_words(row: Row, numeric: Sequence[int]) -> bool:

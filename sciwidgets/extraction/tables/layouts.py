@@ -6,9 +6,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sciwidgets.extraction.fields import Field
-from sciwidgets.extraction.tables.by_columns import lists_parameters, parameter_rows, read_columns
+from sciwidgets.extraction.tables.by_columns import (
+    ParameterRow,
+    lists_parameters,
+    parameter_rows,
+    read_columns,
+)
 from sciwidgets.extraction.tables.by_rows import read_rows, read_unnamed_rows
-from sciwidgets.extraction.tables.captions import names_field
+from sciwidgets.extraction.tables.captions import holds_statistics, names_field
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.objects import name_column
 from sciwidgets.extraction.tables.reader import PanelReader
@@ -53,7 +58,9 @@ def _series(grid: Grid, wordings: Wordings) -> list[Series]:
         for wording in wordings.quantities
         if title.names and wording.pattern.fullmatch(title.names[-1])
     }
-    worded = [lone_series(grid, column) for column in grid.textual if column in claimed and column > grid.columns[0]]
+    worded = [
+        lone_series(grid, column) for column in grid.textual if column in claimed and column > grid.columns[0]
+    ]
     return sorted([*find_series(grid, claimed), *worded], key=lambda series: series.column)
 
 
@@ -61,16 +68,27 @@ def _text_columns(grid: Grid, wordings: Wordings, taken: set[int]) -> Texts:
     texts = []
     for wording in wordings.texts:
         matches = [(wording.match(title.name), at) for at, title in grid.titles.items() if at not in taken]
-        near = [(match.distance, at) for match, at in matches if match and len(match.qualifier) <= (at in grid.textual)]
+        near = [
+            (match.distance, at)
+            for match, at in matches
+            if match and len(match.qualifier) <= (at in grid.textual)
+        ]
         if near:
             texts.append((wording.field, min(near)[1]))
     return texts
 
 
-def _read_parameters(reader: PanelReader, series: Sequence[Series], names: int | None, is_headed: bool) -> bool:
+def _read_parameters(
+    reader: PanelReader, series: Sequence[Series], names: int | None, is_headed: bool
+) -> bool:
     """Read the panel as one with a quantity a row, and say whether it is one."""
     grid, wordings = reader.grid, reader.wordings
     rows = parameter_rows(grid, [*wordings.quantities, *wordings.texts])
+    rows = [
+        one
+        for one in rows
+        if not holds_statistics(reader.table, one.wording) and not _is_of_the_whole(wordings, one)
+    ]
     is_listing = lists_parameters(grid)
     if not rows:
         return is_listing and not is_headed
@@ -86,8 +104,17 @@ def _read_parameters(reader: PanelReader, series: Sequence[Series], names: int |
     return True
 
 
+def _is_of_the_whole(wordings: Wordings, line: ParameterRow | ValueColumn) -> bool:
+    """ "Moisture content" is measured on a sample, and is no compound's share of one."""
+    return line.qualified and line.wording.is_share and "chemical" in wordings.kinds
+
+
 def _unheaded_columns(
-    reader: PanelReader, free: Sequence[Series], wording: Wording, columns: Sequence[ValueColumn], names: int | None
+    reader: PanelReader,
+    free: Sequence[Series],
+    wording: Wording,
+    columns: Sequence[ValueColumn],
+    names: int | None,
 ) -> list[ValueColumn]:
     own = [column for column in columns if column.wording is wording]
     if not own and names is not None and _read_groups(reader, free, wording, names):
@@ -109,6 +136,8 @@ def _read_groups(reader: PanelReader, free: Sequence[Series], wording: Wording, 
         for group in grid.groups[row][-1:]:
             members[grid.group_text(group)].append(row)
     fits = {text: fit for text in members if (fit := fit_title(wording, read_title((text,))))}
+    if all(fit.variant for fit in fits.values()) and names_field(reader.table.caption, wording):
+        return False
     samples = sample_columns(grid, free, wording) if fits else []
     for text, fit in fits.items():
         columns = [
@@ -126,8 +155,12 @@ def _read_groups(reader: PanelReader, free: Sequence[Series], wording: Wording, 
     return bool(fits)
 
 
-def _read(reader: PanelReader, names: int | None, is_headed: bool, columns: list[ValueColumn], texts: Texts) -> None:
+def _read(
+    reader: PanelReader, names: int | None, is_headed: bool, columns: list[ValueColumn], texts: Texts
+) -> None:
     label = reader.wordings.label
+    if names is None and len(columns) == 1 and _is_of_the_whole(reader.wordings, columns[0]):
+        return
     if names is None:
         read_unnamed_rows(reader, columns, texts, has_subject=True)
     elif is_headed or not label or not _lists_other_things(reader, label, names, columns):
@@ -144,10 +177,16 @@ def _read(reader: PanelReader, names: int | None, is_headed: bool, columns: list
         reader.findings.reject("other-objects", reason, field, heading)
 
 
-def _lists_other_things(reader: PanelReader, label: Wording, names: int, columns: Sequence[ValueColumn]) -> bool:
+def _lists_other_things(
+    reader: PanelReader, label: Wording, names: int, columns: Sequence[ValueColumn]
+) -> bool:
     """A table of microbes is no table of compounds. A "Sample" may be anything but a part of a mixture."""
     listed = kinds(stems(reader.grid.titles[names].name))
-    if _spans(label, columns):
+    if _spans(label, columns) or (
+        not listed & reader.wordings.kinds
+        and columns
+        and all(_is_of_the_whole(reader.wordings, one) for one in columns)
+    ):
         return True
     if listed == {"preparation"} and not any(column.wording.is_share for column in columns):
         return False
@@ -158,7 +197,14 @@ def _spans(label: Wording, columns: Sequence[ValueColumn]) -> bool:
     return any(label.pattern.fullmatch(name) for column in columns for name in column.series.title.names[:-1])
 
 
-def _objects_are_in_headings(reader: PanelReader, label: Wording, names: int, columns: Sequence[ValueColumn]) -> bool:
-    if "class" in kinds(stems(reader.grid.titles[names].name)) or not all(column.variant for column in columns):
+def _objects_are_in_headings(
+    reader: PanelReader, label: Wording, names: int, columns: Sequence[ValueColumn]
+) -> bool:
+    if "class" in kinds(stems(reader.grid.titles[names].name)) or not all(
+        column.variant for column in columns
+    ):
         return False
-    return _spans(label, columns) or bool(label.pattern.search(reader.table.caption))
+    # Substances and what they act on are set against each other either way round.
+    both = reader.wordings.kinds | kinds(stems(reader.grid.titles[names].name))
+    is_assay = both in ({"chemical", "organism"}, {"chemical", "target"}) and not columns[0].wording.is_share
+    return is_assay or _spans(label, columns) or bool(label.pattern.search(reader.table.caption))

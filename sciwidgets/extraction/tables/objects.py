@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Set
 
 from sciwidgets.extraction.citations import CITATION
 from sciwidgets.extraction.phrases import GENERIC
 from sciwidgets.extraction.tables.grid import Grid, is_number, is_words
-from sciwidgets.extraction.vocabulary import KIND_OF, NAMING, QUANTITIES, stems, word_set
+from sciwidgets.extraction.vocabulary import KIND_OF, NAMING, QUANTITIES, kinds, stems, word_set
 from sciwidgets.extraction.wording import Wordings
 
 DITTO = re.compile(r"[\"“”″〃]|''|,,|ditto|idem|ibid\.?|do\.", re.IGNORECASE)
@@ -24,14 +24,16 @@ _SUMMARY = re.compile(
 # The plural of a family of substances heads or sums its members.
 _FAMILY = re.compile(
     r"(?:(?:[ae]ne|oid|[eio]ne|ol|yde|ester|ether|acid|carbon|compound|component|constituent|derivative|oxide|ic"
-    r"|volatile|other)s|oxygenated|miscellaneous)(?: ?\([^()]*\))?[ :%]*$",
+    r"|volatile|other)s|oxygenated|miscellaneous|\bhydrocarbon|(?:mono|sesqui|di)terpene)(?: ?\([^()]*\))?[ :%]*$",
     re.IGNORECASE,
 )
+_OF_THE_WHOLE = re.compile(r"\b[Yy]ield\b|[(\[] ?%|, %$")
+_MEASURED = re.compile(r"[−-]?\d*[.,]\d+(?: ?±.*)?|.*(?:°C|K|%)")
+_NAMES_IF_FIRST = word_set("source formula type class method")
 _NOT_NAMES = word_set(
     """ref reference source citation author unit note comment remark description method formula
     class type date cas"""
 )
-_CONTINUED = 0.5
 
 
 def bare_name(cell: str, footnotes: tuple[str, ...] = ()) -> str:
@@ -50,51 +52,55 @@ def bare_name(cell: str, footnotes: tuple[str, ...] = ()) -> str:
     return name
 
 
-def name_column(grid: Grid, wordings: Wordings, taken: Container[int]) -> tuple[int | None, bool]:
+def name_column(grid: Grid, wordings: Wordings, taken: Set[int]) -> tuple[int | None, bool]:
     """The column of names, and whether it is headed by the word of the field that names the object."""
     columns = [column for column in grid.columns if column not in taken]
-    textual = [column for column in grid.textual if column not in taken]
+    ranks = {column: rank for column in columns if (rank := _rank(grid, column, wordings)) is not None}
+    # Words after the values describe the object named before them, unless their heading is exactly the field's.
+    first_value = min(taken, default=grid.columns[-1])
+    if any(column < first_value and rank <= 3 and column in grid.textual for column, rank in ranks.items()):
+        ranks = {column: rank for column, rank in ranks.items() if column < first_value}
     headed = []
-    for column in columns if wordings.label else ():
-        assert wordings.label
-        title = grid.titles[column]
-        match = wordings.label.match(title.name)
-        words = {*stems(title.name)} - wordings.label.stems
-        is_other = words & (_NOT_NAMES | QUANTITIES) or (column not in textual and title.scaling.unit)
-        if match and not is_other and (column in textual or len(title.names) == 1):
-            headed.append((column not in textual, len(set(match.qualifier) - NAMING), column))
-    if headed and (not min(headed)[0] or min(headed)[2] == grid.columns[0] or not textual):
+    for column in columns:
+        title, is_numeric = grid.titles[column], column not in grid.textual
+        match = wordings.label.match(title.name) if wordings.label else None
+        if not match or set(match.qualifier) & (_NOT_NAMES | QUANTITIES) - NAMING:
+            continue
+        if is_numeric and (
+            title.scaling.unit or len(title.names) > 1 or (column != grid.columns[0] and ranks)
+        ):
+            continue
+        extra = set(match.qualifier) - NAMING
+        if not extra or column in ranks:
+            headed.append((is_numeric, len(extra), column))
+    # "Compound no." beside "Name" only counts the rows.
+    if headed and not (min(headed)[0] and min(ranks.values(), default=2) < 2):
         return min(headed)[2], True
-    ranked = [(rank, column) for column in columns if (rank := _rank(grid, column, wordings)) is not None]
-    return (min(ranked)[1] if ranked else None), False
+    return min(ranks, key=ranks.__getitem__, default=None), False
 
 
 def _rank(grid: Grid, column: int, wordings: Wordings) -> int | None:
+    """How unlikely a column is to hold the names; None if it cannot."""
     title = grid.titles[column]
     words = set(stems(title.name))
     is_first = column == grid.columns[0]
     if column in grid.numeric:
-        if title.scaling.unit or words & QUANTITIES or not (is_first or words & NAMING):
+        if title.scaling.unit or words & QUANTITIES - NAMING or not (is_first or words & NAMING - {"number"}):
             return None
-        cells = [grid.cell(row, column) for row in grid.rows]
-        if (
-            any(re.fullmatch(r"[−-]?\d*[.,]\d+(?: ?±.*)?|.* ?(?:°C|K|%)", cell) for cell in cells)
-            and not words & NAMING
-        ):
+        if not words & NAMING and any(_MEASURED.fullmatch(grid.cell(row, column)) for row in grid.rows):
             return None
-        return 2 if words & (NAMING | KIND_OF.keys()) and is_first else 5
-    if column not in grid.textual or (
-        words & _NOT_NAMES and not (is_first and words & {"source", "formula", "type", "class"})
-    ):
+        is_index = words <= {"peak", "number", "no", "id"} and words != {"id"}
+        return 2 if words & (NAMING | KIND_OF.keys()) and is_first and not is_index else 5
+    if column not in grid.textual or words & (_NOT_NAMES - (_NAMES_IF_FIRST if is_first else set())):
         return None
     is_last = bool(grid.numeric) and column > grid.numeric[-1]
     if is_last and not words & (NAMING | GENERIC) and len({grid.cell(row, column) for row in grid.rows}) < 3:
         return None
-    if wordings.kinds and wordings.kinds & {KIND_OF.get(word) for word in words}:
+    if wordings.kinds & kinds(words):
         return 0
-    return (
-        1 if words & {"name", "object", "designation"} else 2 if is_first or words & (NAMING | GENERIC) else 3
-    )
+    if words & {"name", "object", "designation"}:
+        return 1
+    return 2 if is_first or words & (NAMING | GENERIC) else 4 if "identification" in words else 3
 
 
 def object_rows(grid: Grid, column: int, wordings: Wordings) -> dict[int, int | None]:
@@ -122,7 +128,9 @@ def _continues(grid: Grid, row: int, previous: int | None, column: int) -> bool:
     if previous is None or grid.groups[row] != grid.groups[previous]:
         return False
     left = [at for at in grid.filled(row) if at < column and grid.cell(row, at) != grid.cell(previous, at)]
-    return not left and (len(grid.filled(row)) > 1 or row != grid.rows[-1])
+    return not any(is_number(grid.cell(row, at)) for at in left) and (
+        len(grid.filled(row)) > 1 or row != grid.rows[-1]
+    )
 
 
 def _summary_rows(grid: Grid, column: int, wordings: Wordings) -> set[int]:
@@ -136,15 +144,9 @@ def _summary_rows(grid: Grid, column: int, wordings: Wordings) -> set[int]:
         elif _sums_up(name):
             doubtful.add(row)
     # Where most rows look so, such things are what the table lists.
-    listed = (
-        len(doubtful) > _CONTINUED * (len(grid.rows) - len(summaries)) and "chemical" not in wordings.kinds
-    )
+    listed = 2 * len(doubtful) > len(grid.rows) - len(summaries) and "chemical" not in wordings.kinds
     return summaries if listed else summaries | doubtful
 
 
 def _sums_up(name: str) -> bool:
-    if _SUMMARY.match(name) or _FAMILY.search(name[-60:]):
-        return True
-    return (name.endswith(")") and "%" in name and read_title((name,)).scaling.unit == "%") or bool(
-        re.search(r"\b[Yy]ield\b", name)
-    )
+    return bool(_SUMMARY.match(name) or _FAMILY.search(name[-60:]) or _OF_THE_WHOLE.search(name))

@@ -97,9 +97,14 @@ class PanelReader:
     def _add(self, claim: Claim, name: Name | None, line: tuple[int, ...], note: str = "") -> Finding | None:
         if name is None and self.wordings.label:
             where = self.table.label or "The table"
-            reason = f"{where} does not say which {self.wordings.label.field.name} this belongs to."
+            reason = f"{where} does not say which object the value belongs to."
             self.findings.reject("no-object", reason, claim.field, claim.text)
             return None
-        finding = Finding(claim=claim, name=name, line=(self.block, self.grid.rows[0], self.grid.columns[0], *line), note=note)
+        finding = Finding(
+            claim=claim,
+            name=name,
+            line=(self.block, self.grid.rows[0], self.grid.columns[0], *line),
+            note=note,
+        )
         self.findings.found.append(finding)
         return finding

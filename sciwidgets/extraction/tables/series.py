@@ -11,13 +11,14 @@ from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.titles import Level, Title, read_title
 
 _ERROR = r"(?:errors?|err\.?|uncertaint(?:y|ies)|unc\.?|s\.?[de]\.?(?:m\.?)?|std\.? ?(?:dev\.?|err\w*\.?)?|stdev|standard (?:deviation|error)|1?σ|±|\+/-)"
+_PERCENTILE = r"(?:%|(?:st|nd|rd|th)(?: percentile| pct\.?| %ile)?)"
 _ROLES = {
     "interval": r"(?:\d\d(?:\.\d)? ?% ?)?(?:CI|CrI|HDI|HPD|(?:confidence|credible) interval)|range|IQR",
     "plus": rf"\+ ?{_ERROR}?|(?:upper|plus) {_ERROR}|{_ERROR} ?_?(?:\+|\(\+\)|plus|upper|hi)",
     "minus": rf"[−–-] ?{_ERROR}?|(?:lower|minus) {_ERROR}|{_ERROR} ?_?(?:[−–-]|\([−–-]\)|minus|lower|lo)",
     "error": rf"(?:± ?)?{_ERROR}|e(?=_)",
-    "low": r"min\.?|minimum|lower(?: limit| bound| CI)?|from|(?:[0-4]?\d(?:\.\d+)?) ?(?:%|th(?: percentile)?)",
-    "high": r"max\.?|maximum|upper(?: limit| bound| CI)?|to|(?:[6-9]\d(?:\.\d+)?) ?(?:%|th(?: percentile)?)",
+    "low": rf"min\.?|minimum|lower(?: limit| bound| CI)?|from|(?:[0-4]?\d(?:\.\d+)?) ?{_PERCENTILE}",
+    "high": rf"max\.?|maximum|upper(?: limit| bound| CI)?|to|(?:[6-9]\d(?:\.\d+)?) ?{_PERCENTILE}",
     "value": r"(?:(?:best[- ]fit|adopted|fitted|posterior|mean|median) )?values?|estimates?|results?|median|mean"
     r"|average|mode|best[- ]fit|posterior",
 }

@@ -14,6 +14,9 @@ NO_UNIT = Heading("", None, 1.0, False)
 PER_CENT = Heading("", "%", 1.0, False)
 
 _CONDITION = re.compile(r"[<>~≈+−-]?\d[\d.,]*(?:$| ?[^\W\d]{1,4}\b(?!-)| ?[%°]|[–-]\d)")
+_STEP = re.compile(r"(?:time|day|week|month|year|cycle|pH|fraction|area|level) ?=? ?[\d.]+", re.IGNORECASE)
+# Samples and elements, though some also spell a unit: "A", "Mg".
+_LABEL = re.compile(r"[A-Z]\d?|[a-z]\d|(?!Hz|Pa|Jy|Gy|[MG]a)[A-Z][a-z]|Min\.?")
 _LOOSE_PER_CENT = re.compile(r"(?<![\d.])(?<!\d )%")
 _PER_CENT_ONLY = re.compile(r"[(\[]?%[)\]]?(?:\^\S+|\*+)?")
 _COLUMN_NUMBER = re.compile(r"\(\d{1,2}\)")
@@ -64,7 +67,7 @@ class Fit(Struct, frozen=True):
 
 def is_condition(text: str) -> bool:
     """Whether a heading is itself a quantity: "25 °C", "10"."""
-    return _CONDITION.match(text) is not None
+    return bool(_CONDITION.match(text) or _STEP.fullmatch(text))
 
 
 @lru_cache(maxsize=4096)
@@ -79,7 +82,7 @@ def read_title(stack: tuple[str, ...]) -> Title:
     levels: list[Level] = []
     scaling = NO_UNIT
     for written in dict.fromkeys(cell for cell in stack if cell and not _COLUMN_NUMBER.fullmatch(cell)):
-        level = _level(written, may_be_unit=bool(levels) and scaling.unit is None)
+        level = _level(written, levels[-1].name if levels and scaling.unit is None else "")
         levels.append(level)
         scaling = overlaid(level.scaling, scaling)
     return Title(tuple(levels), scaling)
@@ -92,18 +95,20 @@ def overlaid(near: Heading, far: Heading) -> Heading:
     return Heading("", unit, near.scale if replaces else far.scale, near.log or far.log)
 
 
-def _level(written: str, *, may_be_unit: bool) -> Level:
+def _level(written: str, above: str) -> Level:
+    """`above` is the heading over this one, if that still lacks a unit."""
     if _PER_CENT_ONLY.fullmatch(written):
         return Level(written, "", PER_CENT)
-    # Of the lone capitals, only K is more often a unit than a sample's label.
-    is_label = re.fullmatch(r"[A-JL-Z]\d?|[a-z]\d|[Mm]in\.?", written)
-    if may_be_unit and not is_label and not re.match(r"\d(?!0\^)", written) and unit_cell(written) != NO_UNIT:
+    is_kelvin = written == "K" and re.match(r"(?i:.*temp|.*point)|[TθΘ](?![a-z]{4})", above)
+    if _LABEL.fullmatch(written) and not is_kelvin:
+        return Level(written, written)
+    if above and not re.match(r"\d(?!0\^)", written) and unit_cell(written) != NO_UNIT:
         return Level(written, "", unit_cell(written))
     if is_condition(written) and not written.startswith("10^"):
         return Level(written, written)
     heading = parse_heading(_SPREAD.sub("", written) or written)
     name, unit = heading.name, heading.unit
-    if unit is None and _LOOSE_PER_CENT.search(name):
+    if unit is None and _LOOSE_PER_CENT.search(name) and not re.search(r"\b[nN]o?\.? ?\(%", name):
         name, unit = tidy(_LOOSE_PER_CENT.sub(" ", name)), "%"
     elif unit is None and re.search(r"\b[Pp]er ?cent(?:ages?)?\b", name):
         unit = "%"

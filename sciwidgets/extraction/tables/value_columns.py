@@ -8,10 +8,10 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from sciwidgets.extraction.tables.captions import stated_unit
+from sciwidgets.extraction.tables.captions import holds_statistics, stated_unit
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.series import Series
-from sciwidgets.extraction.tables.titles import NO_UNIT, Fit, Title, fit_title, is_condition
+from sciwidgets.extraction.tables.titles import NO_UNIT, Title, fit_title, is_condition
 from sciwidgets.extraction.vocabulary import BOOKKEEPING, DERIVED, PREPOSITIONS, QUANTITIES, SHARES, stems
 from sciwidgets.extraction.wording import Wording, tidy
 from sciwidgets.quantities import Heading, compatible
@@ -36,25 +36,28 @@ class ValueColumn(Struct):
 
 def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Wording]) -> list[ValueColumn]:
     """The columns whose headings name a field. Each goes to the field that it fits best."""
-    fitted: list[tuple[Wording, Series, Fit]] = []
+    columns = []
     for one in series:
         fits = [(wording, fit) for wording in wordings if (fit := fit_title(wording, one.title))]
         best = min((fit.match.distance for _, fit in fits), default=0)
-        fitted += [(wording, one, fit) for wording, fit in fits if fit.match.distance == best]
-    columns = []
-    for wording in wordings:
-        own = [(one, fit) for other, one, fit in fitted if other is wording]
-        # "Radius (arcsec)" beside "Radius (kpc)" is no loss, and so no rejection.
-        usable = [pair for pair in own if compatible(pair[0].title.scaling.unit or "", wording.unit)]
-        fallback = stated_unit(grid.table, wording) if own and wording.unit else NO_UNIT
-        for one, fit in own:
-            unit = one.title.scaling.unit
-            if not usable or not unit or compatible(unit, wording.unit):
-                scaling = one.title.scaling if not one.title.unit_is_of_heading else fit.level.scaling
+        for wording, fit in fits:
+            scaling = fit.level.scaling if one.title.unit_is_of_heading else one.title.scaling
+            if fit.match.distance == best and (scaling.unit or not holds_statistics(grid.table, wording)):
+                # A raw "Area" runs to millions, whatever the caption says of per cent.
+                is_raw = wording.is_share and max(grid.numbers(one.column), default=0) > 101
+                fallback = stated_unit(grid.table, wording) if wording.unit and not is_raw else NO_UNIT
                 columns.append(
                     ValueColumn(wording, one, scaling, fit.variant, bool(fit.match.qualifier), fallback)
                 )
-    return columns
+    # "Radius (arcsec)" beside "Radius (kpc)" is no loss, and so no rejection.
+    usable = {(one.wording, one.variant) for one in columns if compatible(one.scaling.unit, one.wording.unit)}
+    return [
+        one
+        for one in columns
+        if not one.scaling.unit
+        or compatible(one.scaling.unit, one.wording.unit)
+        or (one.wording, one.variant) not in usable
+    ]
 
 
 def sample_columns(grid: Grid, series: Sequence[Series], wording: Wording) -> list[ValueColumn]:
@@ -62,26 +65,25 @@ def sample_columns(grid: Grid, series: Sequence[Series], wording: Wording) -> li
     fallback = stated_unit(grid.table, wording)
     columns = []
     for one in series:
-        scaling = NO_UNIT if one.title.unit_is_of_heading else one.title.scaling
+        is_share = wording.is_share and (SHARES - {"concentration", "conc"}).intersection(
+            stems(one.title.name)
+        )
+        scaling = NO_UNIT if one.title.unit_is_of_heading and not is_share else one.title.scaling
         fits = compatible(scaling.unit, wording.unit) if scaling.unit else True
         if fits and _names_sample(one.title, wording) and not _is_index(grid, one, scaling):
-            columns.append(ValueColumn(wording, one, scaling, variant_of(one.title, wording), fallback=fallback))
+            columns.append(
+                ValueColumn(wording, one, scaling, variant_of(one.title, wording), fallback=fallback)
+            )
     if wording.unit:
         return columns
     # With no unit to go by, one column of plain numbers among others could be anything.
     return columns if len(columns) == len(series) else []
 
 
-
-
-
-
-
-
 def variant_of(title: Title, wording: Wording) -> str:
     names = [tidy(name) for name in title.names if wording.narrows(name)]
-    if title.unit_is_of_heading:
-        return f"{title.levels[0].written}: {title.levels[-1].written}"
+    if title.unit_is_of_heading and len(names) > 1:
+        return f"{title.levels[-2].written}: {title.levels[-1].written}"
     return "; ".join(names)
 
 
@@ -96,7 +98,9 @@ def _names_sample(title: Title, wording: Wording) -> bool:
     for at, name in enumerate(names):
         words = stems(name)
         leading = set(words[: next((at for at, word in enumerate(words) if word in PREPOSITIONS), None)])
-        measures = (leading | set(words[:2])) & (QUANTITIES | DERIVED) - own - {"method", "source"}
+        measures = (leading | set(words[:2])) & (QUANTITIES | DERIVED) - own
+        if at < len(names) - 1:
+            measures -= {"method", "source", "time", "period", "growth", "year"}
         if (measures and (at == len(names) - 1 or wording.is_share)) or _INDEX.match(name):
             return False
         if words and words[0] in BOOKKEEPING and not (words[0] == "peak" and set(words) & own):
