@@ -3,8 +3,10 @@
 import asyncio
 import json
 import random
+import re
 import time
 from collections import Counter, defaultdict
+from functools import cache
 
 import sciwidgets as sw
 from benchmarks.common import SHARED, held_out, print_table, require_shared
@@ -48,7 +50,7 @@ class Replying:
 
 
 def chosen(paper, field):
-    return set(Passages([Slot(Field("name")), Slot(field)], "name", everything=False).choose(paper))
+    return Passages([Slot(Field("name")), Slot(field)], "name", everything=False).choose(paper)
 
 
 def is_unit(unit):
@@ -129,9 +131,37 @@ def labelled_field(measurement):
     if kind in FUEL_CELL_FIELDS and measurement["property"]["start"] is None:
         return Field(kind, unit=FUEL_CELL_FIELDS[kind])
     unit = measurement["unit"] or ""
+    # Such a label, "across years" say, holds no number to extract.
+    if unit == measurement["quantity"]["text"]:
+        return None
     if any(value["is_date"] for value in measurement.get("values", ())) or (unit and not is_unit(unit)):
         return None
     return Field(UNSAID, unit=unit)
+
+
+def count_labels(passages):
+    """A value is kept if the text sent reaches its end. `named` also gives the field its labelled words."""
+    # The filler keeps a document of few passages from being sent whole.
+    texts = [*(re.sub(r"[\r\n]", " ", passage["text"]) for passage in passages), "Filler. " * 200]
+    paper, total = sw.Paper("", tuple(map(sw.Paragraph, texts))), Counter()
+    sent = cache(lambda field: chosen(paper, field))
+
+    def is_kept(block, measurement, field):
+        return block in sent(field) and len(sent(field)[block].text) >= (measurement["quantity"]["end"] or 0)
+
+    for block, passage in enumerate(passages):
+        for measurement in passage["measurements"]:
+            if (field := labelled_field(measurement)) is None:
+                total["no field"] += 1
+                continue
+            kind, kept = KINDS[not field.unit], is_kept(block, measurement, field)
+            words = measurement["property"] or next(iter(measurement["entities"]), None)
+            total[kind] += 1
+            total[kind, "kept"] += kept
+            total["named"] += kept or bool(
+                words and is_kept(block, measurement, Field(words["text"], unit=field.unit))
+            )
+    return total
 
 
 def measure_labels():
@@ -143,23 +173,12 @@ def measure_labels():
             documents[passage["doc"]].append(passage)
         aside, totals = held_out(documents), defaultdict(Counter)
         for name, passages in documents.items():
-            # The filler keeps a document of few passages from being sent whole.
-            texts = [*(" ".join(passage["text"].split()) for passage in passages), "Filler. " * 200]
-            paper, total, sent = sw.Paper("", tuple(map(sw.Paragraph, texts))), totals[split(name, aside)], {}
-            for block, passage in enumerate(passages):
-                for measurement in passage["measurements"]:
-                    if (field := labelled_field(measurement)) is None:
-                        total["no field"] += 1
-                        continue
-                    if field not in sent:
-                        sent[field] = chosen(paper, field)
-                    kind = "with a unit" if field.unit else "plain"
-                    total[kind] += 1
-                    total[kind, "kept"] += block in sent[field]
+            totals[split(name, aside)] += count_labels(passages)
         rows += [
             {"labels": path.stem, "part": part, "not askable": total["no field"]}
             | {kind: f"{total[kind, 'kept']}/{total[kind]}" for kind in KINDS}
             | {"kept": sum(total[kind, "kept"] for kind in KINDS) / sum(total[kind] for kind in KINDS)}
+            | {"kept if named": total["named"] / sum(total[kind] for kind in KINDS)}
             for part, total in sorted(totals.items(), reverse=True)
         ]
     print_table("Labelled values that stay in what is sent", rows)

@@ -19,8 +19,6 @@ from sciwidgets.extraction.places import row_evidence
 from sciwidgets.papers.model import Paper
 from sciwidgets.records import Claim, Rejection
 
-# How much of an endless sentence is quoted on each side of a value.
-_QUOTED = 500
 # As a share of its sentence.
 _LONGEST_CONTEXT = 0.8
 
@@ -165,7 +163,7 @@ class EvidenceCheck:
             evidence = row_evidence(*cell)
         else:
             first, last = index.unit_at(line, start)
-            evidence = index.text[max(first, start - _QUOTED) : min(last, end + _QUOTED)]
+            evidence = index.text[first : max(last, end)]
         text, place = index.text[start:end], index.place(line, start, end)
         return Claim(
             field=field, text=text, evidence=evidence, place=place, label=label, **parts, **self._stamp

@@ -81,9 +81,9 @@ class AsyncLLMEntityExtractor:
         job = self._job
         parts, large = self._plan(paper)
         mappings = await _all([self._map(paper, block, table) for block, table in large.items()])
-        for block, columns in zip(large, mappings, strict=True):
+        for table, columns in zip(large.values(), mappings, strict=True):
             if columns is None:
-                parts += pack([paper.blocks[block]], self._max_characters)
+                parts += table.parts(self._max_characters)
         replies = await _all([self._ask(paper.title, part) for part in parts])
         rows, rejections = job.check(paper, [items for split in replies for items in split])
         for block, columns in zip(large, mappings, strict=True):
@@ -124,10 +124,10 @@ class AsyncLLMEntityExtractor:
         job, chosen = self._job, self._passages.choose(paper)
         large = {}
         if not any(slot.any_unit or slot.choices or slot.many for slot in job.slots):
-            tables = ((at, block) for at in chosen if isinstance(block := paper.blocks[at], Table))
+            tables = ((at, block) for at, block in chosen.items() if isinstance(block, Table))
             candidates = {at: LargeTable(table, job.slots, job.label, job.vocabulary) for at, table in tables}
             large = {at: table for at, table in candidates.items() if table.is_mappable()}
-        blocks = [paper.blocks[at] for at in chosen if at not in large]
+        blocks = [block for at, block in chosen.items() if at not in large]
         if not paper.blocks and paper.title:
             blocks = [Paragraph(paper.title)]
         return pack(blocks, self._max_characters), large

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from sciwidgets.records import Place
 Span = tuple[int, int]
 
 HEADER = -1
+_LONGEST_SENTENCE = 1200
 NUMBER = re.compile(r"[0-9]+(?:[.,\u2009\u202f\u00a0][0-9]+)*")
 _NOT_DIGITS = str.maketrans("", "", ".,\u2009\u202f\u00a0")
 
@@ -107,7 +109,9 @@ class PaperIndex:
     def sentences(self, line: Line) -> list[Span]:
         if line.start not in self._sentences:
             spans = sentence_spans(self.text[line.start : line.end])
-            spans = [(line.start + start, line.start + end) for start, end in spans]
+            spans = [
+                piece for start, end in spans for piece in self._cut(line.start + start, line.start + end)
+            ]
             self._sentences[line.start] = spans or [(line.start, line.end)]
         return self._sentences[line.start]
 
@@ -134,6 +138,16 @@ class PaperIndex:
         row = None if line.row == HEADER else line.row
         page = block.page if row is None else block.page_of(row)
         return Place(start, end, page, block.section, block.label, row, column)
+
+    def _cut(self, start: int, end: int) -> Iterator[Span]:
+        """An endless sentence as several, which keeps the work on it linear."""
+        while end - start > _LONGEST_SENTENCE:
+            window = start + _LONGEST_SENTENCE // 2, start + _LONGEST_SENTENCE
+            pauses = (self.text.rfind(pause, *window) + len(pause) for pause in ("; ", ", ", " "))
+            cut = next((at for at in pauses if at > window[0]), window[1])
+            yield start, cut
+            start = cut
+        yield start, end
 
     def _read_line(self, start: int) -> Line:
         end = self.text.find("\n", start)

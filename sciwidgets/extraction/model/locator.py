@@ -18,9 +18,8 @@ from sciwidgets.extraction.model.slots import Slot
 from sciwidgets.extraction.model.table_links import TableLinks
 from sciwidgets.quantities import Measurement
 
-# Sentences weighed for one value. Those beside the object's name come first.
-_MOST_PLACES = 200
-_REACH = 1000
+# Places weighed for one value. Those beside the object's name come first.
+_MOST_PLACES = 100
 _CONDITION = re.compile(r"\)? (?:at|after|under) (?:an? [a-z ]{3,20} of )?")
 
 
@@ -104,11 +103,15 @@ class Locator:
         verbatim_first: bool = False,
     ) -> list[Found]:
         places: list[Found] = []
-        for count, site in enumerate(dict.fromkeys(sites)):
+        seen: set[Span] = set()
+        for site in sites:
+            if len(places) >= _MOST_PLACES:
+                break
             line = self._index.line_at(site[0])
-            if not line.is_reference and (count < _MOST_PLACES or not places or line.row is not None):
+            if site not in seen and not line.is_reference:
+                seen.add(site)
                 values = self._sites.values(slot, line, site)
-                verbatim = [value for value in values if value.text == said.text] if verbatim_first else []
+                verbatim = [value for value in values if said.is_verbatim(value)] if verbatim_first else []
                 for value in verbatim or values:
                     if likeness := said.likeness(value, slot):
                         places.append(self._weigh(slot, name, line, site, value, likeness))
@@ -130,10 +133,8 @@ class Locator:
             affinity = self._prose.affinity(slot.name, site, value)
             if of_object and 0 <= affinity < 1 and self._is_outbid(slot, name, line, site, affinity):
                 affinity = OTHER
-            start, end = max(site[0], value.start - _REACH), min(site[1], value.end + _REACH)
-            found.cited = sentence_is_cited(
-                self._index.text[start:end], value.start - start, value.end - start
-            )
+            sentence = self._index.text[slice(*site)]
+            found.cited = sentence_is_cited(sentence, value.start - site[0], value.end - site[0])
         fitting = fits(value, slot)
         # Digits alone tie nothing: where the model's unit or error is not the paper's, the wording must fit.
         could_be = likeness > CHANGED and (fitting or bool(found.cell and not value.unit))

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sciwidgets.extraction.model.parts import render
+from sciwidgets.extraction.model.parts import Part, pack, render
 from sciwidgets.extraction.model.properties import OTHER, Vocabulary
 from sciwidgets.extraction.model.replies import slot_values
 from sciwidgets.extraction.model.rows import Row
@@ -21,6 +21,7 @@ Columns = dict[str, list[int]]
 
 _LARGE = 40
 _SHOWN_ROWS = 6
+_ROWS_A_REQUEST = 80
 _PROBED_ROWS = 40
 
 
@@ -42,6 +43,11 @@ class LargeTable:
         shown = replace(table, rows=tuple(table.rows[row] for row in _spread(len(table.rows), _SHOWN_ROWS)))
         count = len(table.columns)
         return f"{render(title, [shown])}\n\nColumns are numbered from 0 at the left to {count - 1}."
+
+    def parts(self, most_characters: int) -> list[Part]:
+        """The rows themselves, few enough at a time that a model does not skip any."""
+        table = self._table
+        return pack([table], min(most_characters, len(table.markdown) * _ROWS_A_REQUEST // len(table.rows)))
 
     def columns_said(self, reply: Any) -> Columns | None:
         """The reply's mapping, if it is one and the table bears it out."""

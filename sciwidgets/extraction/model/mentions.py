@@ -140,7 +140,7 @@ def _find(index: PaperIndex, spelling: str) -> Iterator[Span]:
                 yield exact, exact + len(spelling)
             elif span := _same_name(text, start, end, spelling):
                 yield span
-        at = lower.find(anchor, at + 1)
+        at = lower.find(anchor, max(at + 1, end))
 
 
 def _walk_back(lower: str, at: int, tokens: list[str]) -> int:

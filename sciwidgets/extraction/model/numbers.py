@@ -35,9 +35,13 @@ class Said:
         except QuantityError:
             return next(iter(find_quantities(self.text)), None)
 
+    def is_verbatim(self, found: Measurement) -> bool:
+        """The paper's own text, or a cell's with the unit of its heading."""
+        return self.text in (found.text, f"{found.text} {found.unit}")
+
     def likeness(self, found: Measurement, slot: Slot) -> int:
         """0 for another number."""
-        if found.text == self.text:
+        if self.is_verbatim(found):
             return SAME
         said = self.measurement
         if said and said.unit and found.unit and not compatible(said.unit, found.unit):

@@ -6,8 +6,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from sciwidgets.extraction.model.properties import field_phrases
 from sciwidgets.extraction.model.slots import Slot
+from sciwidgets.extraction.places import sentence_spans
 from sciwidgets.extraction.tables import cell_measurement
 from sciwidgets.extraction.vocabulary import plurals, word_set
 from sciwidgets.papers.model import Block, Paper, Paragraph, Table
@@ -15,6 +18,7 @@ from sciwidgets.quantities import Measurement, compatible, find_quantities
 
 # Choosing among less than this would save less than the instructions cost.
 _SENT_WHOLE = 1000
+_LONG_PARAGRAPH = 600
 _LEFT_OUT = ("reference", "boilerplate")
 _SPELLED = word_set(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
@@ -44,32 +48,50 @@ class Passages:
         self._symbols = re.compile(rf"\b(?:{'|'.join(symbols)})(?![a-z])", re.I) if symbols else None
         self._fits = lru_cache(maxsize=16384)(self._unit_fits)
 
-    def choose(self, paper: Paper) -> list[int]:
-        """The indexes of the blocks to send."""
-        blocks = paper.blocks
+    def choose(self, paper: Paper) -> dict[int, Block]:
+        """What to send, by the index of its block."""
         if self._everything:
-            return list(range(len(blocks)))
-        body = [
-            at for at, block in enumerate(blocks) if isinstance(block, Table) or block.kind not in _LEFT_OUT
-        ]
-        if self._whole_body or sum(len(blocks[at].markdown) for at in body) < _SENT_WHOLE:
+            return dict(enumerate(paper.blocks))
+        body = {
+            at: block
+            for at, block in enumerate(paper.blocks)
+            if isinstance(block, Table) or block.kind not in _LEFT_OUT
+        }
+        if self._whole_body or sum(len(block.markdown) for block in body.values()) < _SENT_WHOLE:
             return body
-        chosen = {at for at in body if self._can_answer(blocks[at])}
-        leading = {at - 1 for at in chosen if _REFERS_BACK.match(blocks[at].markdown)}
-        return [at for at in body if at in chosen or at in leading]
+        chosen = {at for at, block in body.items() if self._can_answer(block)}
+        leading = {at - 1 for at in chosen if _REFERS_BACK.match(body[at].markdown)}
+        return {
+            at: block if at in leading else self._without_tail(block)
+            for at, block in body.items()
+            if at in chosen or at in leading
+        }
+
+    def _without_tail(self, block: Block) -> Block:
+        """A paragraph names its objects before their values, so little is needed after the last value."""
+        if isinstance(block, Table) or len(block.text) < _LONG_PARAGRAPH:
+            return block
+        spans = sentence_spans(block.text)
+        for at in reversed(range(len(spans))):
+            sentence = block.text[slice(*spans[at])]
+            if self._has_words(sentence) or self._can_answer(Paragraph(sentence)):
+                return replace(block, text=block.text[: spans[min(at + 1, len(spans) - 1)][1]])
+        return block
 
     def _can_answer(self, block: Block) -> bool:
         text = block.markdown
-        lower = text.lower()
-        has_words = any(word in lower for word in self._words) or bool(
-            self._symbols and self._symbols.search(text)
-        )
+        has_words = self._has_words(text)
         if (has_words and _DIGIT.search(text)) or self._has_unit(_AFTER_DIGIT, text):
             return True
-        spelled = _SPELLED.intersection(lower.replace("-", " ").split())
+        spelled = _SPELLED.intersection(text.lower().replace("-", " ").split())
         if spelled and ((has_words and spelled != {"an"}) or self._has_unit(_AFTER_WORD, text)):
             return True
         return self._holds_value(block)
+
+    def _has_words(self, text: str) -> bool:
+        return any(map(text.lower().__contains__, self._words)) or bool(
+            self._symbols and self._symbols.search(text)
+        )
 
     def _has_unit(self, after_number: re.Pattern[str], text: str) -> bool:
         return any(

@@ -15,6 +15,7 @@ _UNIT_IN_KEY = re.compile(r"\s*[\[(].*")
 _SEPARATORS = re.compile(r"[\s_-]+")
 _EXCUSES = {"error", "refusal", "message", "detail"}
 _MAX_DEPTH = 8
+_LONGEST_VALUE = 2000
 _BLANK = re.compile(BLANK)
 
 
@@ -57,12 +58,13 @@ def slot_values(item: Mapping[str, Any], slots: Sequence[Slot]) -> dict[str, Any
 
 
 def as_text(value: Any) -> str | None:
-    """One value as text; None for a list or an object that is no single value."""
+    """One value as text; None for a list, an object or a whole page that is no single value."""
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
     if isinstance(value, dict) and isinstance(value.get("value"), str | int | float):
         return f"{value['value']} {value.get('unit') or ''}".strip()
-    return str(value).strip() if isinstance(value, str | int | float) else None
+    text = str(value).strip() if isinstance(value, str | int | float) else None
+    return text if text is None or len(text) <= _LONGEST_VALUE else None
 
 
 def is_empty(value: Any) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -21,6 +22,7 @@ from sciwidgets.quantities import Heading, Measurement, parse_column, parse_head
 _wording = lru_cache(maxsize=256)(Wording)
 
 _MOST_MENTIONS = 200
+_MOST_FOLLOWING = 40
 _LOGARITHM = re.compile(r"\b(log(?:10|_\S+)?[ (][^=,;:]{1,40}?) ?(?:[=≈≃∼~]|\bof|\bis|\bwas|(?=[<>≤≥])) ?\Z")
 
 
@@ -39,20 +41,24 @@ class Sites:
                 at = text.find(said.number, max(site[1], at + 1), line.end)
 
     def anywhere(self, name: Name | None, said: Said) -> Iterator[Span]:
-        """The same digits in any spelling; then all about the object, for a number converted or in words."""
+        """All about the object, for a number converted or in words; then its digits in any spelling."""
         index = self._index
         yield from self.beside(name, said)
         if said.number:
             starts = index.numbers.get(significant_digits(said.number), [])
         else:
             starts = [start for start, _ in find_text(index, said.text)]
-        yield from (self._site(index.line_at(start), start) for start in starts)
         for start, _ in name.mentions[:_MOST_MENTIONS] if name else ():
             line = index.line_at(start)
             if cell := index.cell_at(line, start):
                 yield from (self._span(line, cell.row, at) for at in range(len(cell.table.columns)))
             else:
                 yield index.sentence_at(line, start)
+        for line in name.lines[:_MOST_MENTIONS] if name else ():
+            first = bisect_left(starts, line.start)
+            following = ((index.line_at(at), at) for at in starts[first : first + _MOST_FOLLOWING])
+            yield from (self._site(other, at) for other, at in following if other.block == line.block)
+        yield from (self._site(index.line_at(start), start) for start in starts)
 
     def values(self, slot: Slot, line: Line, site: Span) -> Sequence[Measurement]:
         """Each with the unit, scale and logarithm that its heading or its own words give."""
