@@ -13,12 +13,14 @@ from sciwidgets.papers.inline import IMAGE, finish
 from sciwidgets.papers.model import Block, Paper, Paragraph, ParagraphKind, Table
 from sciwidgets.papers.sections import is_usual_heading, section_kind, split_figure_label, split_table_label
 
-# Past this length, an abstract with no heading after it has run on into the body.
-_ABSTRACT_CHARACTERS = 3000
+# Past this length, an abstract or acknowledgment with no heading after it has run on into the body.
+_RUN_ON_CHARACTERS = 3000
 _TABLE_NOTE = re.compile(
     r"(?i:notes?|abbreviations?|sources?|legend) ?[.:—–]|[*†‡§^]|[a-z]\)? [A-Z]|[\w.]{1,6} ?[:=] "
-    r"|(?:Values|Data|Means?|Results|Different (?:\w+ )?letters) (?:are|represent|with|within|followed|in|indicate|±)"
+    r"|(?:Values|Data|Means?|Results|Different (?:\w+ )?letters) "
+    r"(?:are|represent|with|within|followed|in|indicate|±)"
 )
+_OPENING_MARK = re.compile(r"^\^\{([a-z\d*†‡§])\} ?")
 _CONTINUED = re.compile(r"^\W*cont(?:inued|d|\.)|\(cont(?:inued|d?\.?)\)", re.I)
 _RUN_IN_HEADING = re.compile(r"(?i:abstract|key ?words) ?[.:—–]")
 
@@ -34,7 +36,7 @@ class PaperBuilder:
         self.section = ""
         self.kind: ParagraphKind = "text"
         self._kind_level = 0
-        self._abstract_length = 0
+        self._section_length = 0
         self._notes: dict[str, None] = {}
         self._grids = GridBuilder()
         self._open_table: int | None = None
@@ -48,16 +50,16 @@ class PaperBuilder:
             self.kind, self._kind_level = kind, level
         elif is_usual_heading(text) and self.kind != "abstract":
             self.kind = "text"
-        self.section = text
+        self.section, self._section_length = text, 0
         self.blocks.append(Paragraph(text, "heading", text))
 
     def paragraph(self, text: str, kind: ParagraphKind | None = None) -> None:
         if not text:
             return
-        if kind is None and self.kind == "abstract":
-            self._abstract_length += len(text)
-            if self._abstract_length - len(text) > _ABSTRACT_CHARACTERS:
+        if kind is None and self.kind in ("abstract", "boilerplate"):
+            if self._section_length > _RUN_ON_CHARACTERS:
                 self.kind = "text"
+            self._section_length += len(text)
         self.blocks.append(Paragraph(text, kind or self.kind, self.section))
 
     def loose_paragraph(self, text: str, *, styled_caption: bool = False) -> None:
@@ -86,12 +88,13 @@ class PaperBuilder:
             label, caption = split_table_label(caption)
         label = label.rstrip(".: ")
         grid = self._grids.build(rows, header_rows)
-        notes = (*grid.footnotes, *filter(None, footnotes))
-        if grid.rows:
-            table = Table(grid.rows, grid.header, label, caption, notes, self.section)
+        notes = tuple(_OPENING_MARK.sub(r"^\1 ", note) for note in (*grid.footnotes, *footnotes) if note)
+        self._grids.count(max(1, len(grid.parts)) * (len(caption) + len(grid.title) + sum(map(len, notes))))
+        for header, body in grid.parts:
+            table = Table(body, header, label, f"{caption} {grid.title}".strip(), notes, self.section)
             if not self._continues(table):
                 self.blocks.append(table)
-        elif label or caption:
+        if not grid.parts and (label or caption):
             self.note(f"{label or 'A table'} is only an image, or is empty, and was not read.")
             for text in (". ".join(filter(None, (label, caption))), *notes):
                 self.paragraph(text, "caption")
@@ -105,9 +108,17 @@ class PaperBuilder:
         footnotes: Iterable[str] = (),
     ) -> None:
         """A table whose caption and notes may be the paragraphs around it, or its own first row."""
-        if not caption and rows and len(texts := [cell.text for cell in rows[0] if cell.text.strip()]) == 1:
-            if split_table_label(first := finish(texts[0]))[0]:
-                caption, rows, header_rows = first, rows[1:], max(0, header_rows - 1)
+        first = [cell.text for row in rows[:1] for cell in row if cell.text.strip()]
+        if not caption and len(first) == 1 and split_table_label(finish(first[0]))[0]:
+            caption, rows, header_rows = finish(first[0]), rows[1:], max(0, header_rows - 1)
+        # Pages show a caption twice: with a thumbnail, and with the table.
+        if (
+            caption
+            and self.blocks
+            and isinstance(last := self.blocks[-1], Paragraph)
+            and last.text == caption
+        ):
+            self.blocks.pop()
         self.table(rows, header_rows, caption=caption or self._take_caption(), footnotes=footnotes)
         self._open_table = len(self.blocks)
 

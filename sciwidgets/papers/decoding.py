@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+from math import inf
+
 from sciwidgets.errors import PaperError
 
-# Left to choose among all code pages, the detector turns a lone ± or µ into another alphabet's letter.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
+# A minus sign, dash, ± or × in UTF-8, read as Windows-1252.
+_MISREAD_SIGNS = ("âˆ’", "â€“", "Â±", "Ã—")
 
 
 def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
+    from charset_normalizer.utils import any_specified_encoding
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None:
-        raise PaperError("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    # The first that fits wins. Ranked by how the text looks, a lone ± or µ turns into another letter.
+    declared = {any_specified_encoding(data, 1024) or "ascii"} - {"ascii", "latin_1"}
+    encodings = ["utf_8", "utf_16", "utf_32", *declared, "cp1252"]
+    matches = from_bytes(data, steps=1, cp_isolation=encodings, threshold=inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
+    if match is None or (match.encoding == "cp1252" and any(sign in str(match) for sign in _MISREAD_SIGNS)):
+        raise PaperError("The file is not all in one encoding that can be read. Save it as UTF-8.")
     return str(match)

@@ -11,7 +11,7 @@ from sciwidgets.papers import limits
 from sciwidgets.papers.archives import open_zip, read_member
 from sciwidgets.papers.builder import PaperBuilder
 from sciwidgets.papers.decoding import decode
-from sciwidgets.papers.docx_runs import REMOVED, RunReader
+from sciwidgets.papers.docx_runs import REMOVED, RunReader, is_on
 from sciwidgets.papers.grid import Cell, span_count
 from sciwidgets.papers.inline import BREAK, IMAGE, finish
 from sciwidgets.papers.model import Paper, ParagraphKind
@@ -32,7 +32,7 @@ def read_docx(path: Path) -> Paper:
     with open_zip(path) as archive:
         names = {part[1]: part[0] for part in map(_PART.fullmatch, archive.namelist()) if part}
         parts = {
-            part: parse_xml(decode(read_member(archive, name, limits.TEXT_BYTES)), builder.note)
+            part: parse_xml(decode(read_member(archive, name, limits.WORD_XML_BYTES)), builder.note)
             for part, name in names.items()
         }
     if "document" not in parts:
@@ -91,6 +91,8 @@ class _DocxReader:
             builder.heading(text)
         elif kind := _STYLE_KINDS.get(style.rpartition(" ")[2]):
             builder.paragraph(text, kind)
+        elif builder.title and len(text) < 100 and is_title_line(text) and _is_bold(paragraph):
+            builder.heading(text)
         else:
             builder.loose_paragraph(text, styled_caption="caption" in style)
 
@@ -155,6 +157,11 @@ def _children(parent: Element, *tags: str) -> Iterator[Element]:
             yield child
         elif child.tag not in REMOVED and child.find("trPr/del") is None:
             yield from _children(child, *tags)
+
+
+def _is_bold(paragraph: Element) -> bool:
+    runs = [run for run in paragraph.iterfind("r") if run.findtext("t", "").strip()]
+    return bool(runs) and all(is_on(run.find("rPr/b")) for run in runs)
 
 
 def _runs_on(paragraph: Element) -> bool:

@@ -51,9 +51,9 @@ class RunReader:
     def _run(self, run: Element) -> tuple[str, str]:
         looks = self._looks(run)
         text = "".join([self._content(child, looks) for child in run])
-        if any(_is_on(looks.get(name)) for name in ("vanish", "strike", "dstrike")):
+        if any(is_on(looks.get(name)) for name in ("vanish", "strike", "dstrike")):
             return "", ""
-        if _is_on(looks.get("u")):
+        if is_on(looks.get("u")):
             text = _UNDERLINED.get(text.strip(), text)
         place = attribute(looks.get("vertAlign"), "val")
         if not place and re.fullmatch(r"-?(?:[4-9]|\d\d)", offset := attribute(looks.get("position"), "val")):
@@ -108,7 +108,7 @@ def _is_outermost(box: Element, drawing: Element) -> bool:
     return next(box.iterancestors("drawing", "pict", "object")) is drawing
 
 
-def _is_on(setting: Element | None) -> bool:
+def is_on(setting: Element | None) -> bool:
     return setting is not None and attribute(setting, "val") not in ("0", "false", "off", "none")
 
 

@@ -45,7 +45,7 @@ _UNREAD_FORMATS = {
 _FIRST_TAG = re.compile(
     r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+<(?:!doctype\s+)?(?:[\w-]+:)?([\w-]+)[\s>/\[]", re.I | re.S
 )
-_LATEX = re.compile(r"^[ \t]*\\(?:document(?:class|style)\b|begin\s*\{document\})", re.M)
+_LATEX = re.compile(r"(?:^|\r)[ \t]*\\(?:document(?:class|style)\b|begin\s*\{document\})", re.M)
 _BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
@@ -146,10 +146,10 @@ def _zip_format(path: Path) -> str:
 
 def _text_format(head: bytes, named: str | None) -> str:
     # Markup is ASCII, so without its zero bytes UTF-16 shows it too.
-    wide = head.startswith((b"\xff\xfe", b"\xfe\xff")) or head[:200].count(0) in range(40, 101)
+    wide = head.startswith((b"\xff\xfe", b"\xfe\xff"))
     start = (head.replace(b"\0", b"") if wide else head).decode("latin-1").lstrip("ï»¿ÿþ")
     if not start or len(_BINARY.findall(start)) > len(start) * (0.08 if wide else 0.02) + 1:
-        raise PaperError("The file holds binary data in no known format. It may be damaged: get it again.")
+        raise PaperError("The file holds binary data in no known format. Get it again, or save it as UTF-8.")
     tag = match[1].lower() if (match := _FIRST_TAG.match(start)) else None
     if tag in ("html", "head", "body") or (tag and named == "html" and "<front" not in start):
         return "html"

@@ -14,14 +14,14 @@ from sciwidgets.papers.markup import MarkupReader, Role
 from sciwidgets.papers.mathml import mathml
 from sciwidgets.papers.model import Paper, Paragraph, ParagraphKind, Table
 from sciwidgets.papers.sections import is_usual_heading, split_table_label
-from sciwidgets.papers.xmltree import Element
+from sciwidgets.papers.xmltree import Element, empty
 
 _TAGS = {
-    Role.BLOCK: "p div section article main header footer aside body ul ol li dl dt dd blockquote pre center form "
-    "address details summary fieldset tr thead tbody tfoot caption figcaption",
+    Role.BLOCK: "p div section article main header footer aside body ul ol li dl dt dd blockquote pre "
+    "center form address details summary fieldset tr thead tbody tfoot caption figcaption",
     Role.STRUCTURE: "h1 h2 h3 h4 h5 h6 table figure",
     Role.SKIP: "del s strike svg input label title",
-    Role.WORD: "td th",
+    Role.CELL: "td th",
     Role.BREAK: "br hr",
     Role.RAISED: "sup",
     Role.LOWERED: "sub",
@@ -46,15 +46,19 @@ _PART_NAMES: tuple[tuple[ParagraphKind, re.Pattern[str]], ...] = (
     ),
 )
 _REFUSAL = re.compile(
-    r"\b(?:40[0-9]|429|50[0-4]) (?:error|forbidden|not|un|bad|too|internal|service|gateway)|error\W+(?:code\W+)?[45]\d\d"
-    r"|(?:page|file|article|doi|content) not (?:found|available)|access (?:denied|to this|through your|options)"
-    r"|forbidden$|^not found|^error\b|just a moment|captcha|enable (?:javascript|cookies)|verify you are|redirecting"
-    r"|\b(?:sign|log) ?in\b|(?:purchase|buy|rent) (?:this|the|pdf|access|article)|subscri(?:be|ption)|get access"
-    r"|too many requests|(?:service|temporarily) unavailable|preparing to download",
+    r"\b(?:40[0-9]|429|50[0-4]) (?:error|forbidden|not|un|bad|too|internal|service|gateway)"
+    r"|error\W+(?:code\W+)?[45]\d\d|(?:page|file|article|doi|content) not (?:found|available)"
+    r"|access (?:denied|to this|through your|options)|forbidden$|^not found|^error\b|just a moment"
+    r"|captcha|enable (?:javascript|cookies)|verify you are|redirecting|\b(?:sign|log) ?in\b|(?:purchase"
+    r"|buy|rent) (?:this|the|pdf|access|article)|subscri(?:be|ption)|get access|too many requests"
+    r"|(?:service|temporarily) unavailable|preparing to download",
     re.I | re.M,
 )
 # A page with less running text than this, and no table, is not a whole paper.
 _SHORT_PAGE = 4000
+# Publishers pad the page of an abstract with up to this much other text.
+_PADDED_PAGE = 12_000
+_PART_CHARACTERS = 6000
 _BOX_CHARACTERS = 4000
 
 
@@ -85,11 +89,13 @@ def _is_full_text(builder: PaperBuilder, page_title: str, named_pdf: bool) -> bo
     sections = {
         block.section for block in paragraphs if block.kind == "text" and is_usual_heading(block.section)
     }
-    if prose > _SHORT_PAGE or len(sections) > 1 or any(isinstance(block, Table) for block in builder.blocks):
+    if prose > _PADDED_PAGE or len(sections) > 1 or any(isinstance(block, Table) for block in builder.blocks):
         return True
     text = "\n".join([page_title, builder.title, *(block.text for block in paragraphs)])
     has_abstract = any(block.kind == "abstract" for block in paragraphs)
     refused = _REFUSAL.search(text)
+    if prose > _SHORT_PAGE and not (refused and (has_abstract or named_pdf)):
+        return True
     if (named_pdf and (refused or not sections)) or (refused and not has_abstract and not sections):
         said = (page_title or " ".join(text.split()))[:100]
         raise PaperError(
@@ -132,7 +138,7 @@ class _HtmlReader(MarkupReader):
         if tag == "img":
             return Role.FORMULA
         role = _ROLES.get(tag, Role.INLINE)
-        if role is Role.WORD and next(element.iter("p", "h1", "h2", "h3", "table"), None) is not None:
+        if role is Role.CELL and next(element.iter("p", "h1", "h2", "h3", "table"), None) is not None:
             return Role.BLOCK
         return Role.STRUCTURE if role is Role.BLOCK and element.attrib and _part_kind(element) else role
 
@@ -163,10 +169,16 @@ class _HtmlReader(MarkupReader):
         elif element.tag[0] == "h" and element.tag[1:].isdigit():
             self._heading(element)
         else:
+            outer = self.builder.section, self.builder.kind
             self.flow(element, _part_kind(element) or kind)
+            if element.find(".//p") is not None or element.find(".//li") is not None:
+                self.builder.section, self.builder.kind = outer
 
     def paragraph(self, text: str, kind: ParagraphKind | None) -> None:
-        if kind and text != IMAGE:
+        blocks = self.builder.blocks
+        if text == self.builder.title or (text and blocks and getattr(blocks[-1], "text", "") == text):
+            pass
+        elif kind and text != IMAGE:
             self.builder.paragraph(text, kind)
         else:
             self.builder.loose_paragraph(text)
@@ -217,7 +229,8 @@ class _HtmlReader(MarkupReader):
         text = finish(self.marked(figure).replace(IMAGE, ""))
         if split_table_label(text)[0]:
             self.builder.table([], caption=text)
-        else:
+        elif (text,) not in self._seen:
+            self._seen.add((text,))
             self.builder.paragraph(text, "caption")
 
     def _table(self, box: Element) -> None:
@@ -226,8 +239,7 @@ class _HtmlReader(MarkupReader):
         titles = [*box.iter("figcaption", "caption")]
         caption = " ".join(map(self.text, titles))
         for part in (*titles, *tables):
-            part.clear(keep_tail=True)
-            part.tag = "span"
+            empty(part)
         tables[0].text = "\ue000"
         above, _, below = self.marked(box).replace(IMAGE, "").partition("\ue000")
         notes = finish_lines(below)
@@ -256,17 +268,26 @@ def _link_role(link: Element) -> Role:
 
 
 def _part_kind(element: Element) -> ParagraphKind | None:
-    names = f"{names_of(element)} {element.get('role', '').removeprefix('doc-')}"
+    # An id may be made from any heading, so only the whole of it counts.
+    name = element.get("id", "").lower()
+    names = f"{element.get('class', '')} {element.get('role', '').removeprefix('doc-')}".lower()
+    names += f" {name}" * (name in ("abstract", "references", "bibliography"))
     kind = next((kind for kind, pattern in _PART_NAMES if pattern.search(names)), None)
+    if not kind or element.tag in ("body", "article", "main"):
+        return None
     # A name such as "show-abstract" may be on a box around the whole article.
-    return kind if kind and len(element.findall(".//h2")) < 3 and element.tag != "body" else None
+    small = kind == "reference" or len(text_of(element)) < _PART_CHARACTERS
+    return kind if small and len(element.findall(".//h2")) < 3 else None
 
 
 def _is_layout(table: Element) -> bool:
     """Whether a table only positions a page's parts, or an equation and its number."""
     if table.get("role") == "presentation" or re.search(r"eqn|equation|formula", table.get("class", "")):
         return True
-    return next(table.iter("h1", "h2", "h3"), None) is not None and table.find("caption") is None
+    if table.find("caption") is not None:
+        return False
+    is_thumbnail = table.find(".//img") is not None and len(table.findall(".//tr")) == 1
+    return is_thumbnail or next(table.iter("h1", "h2", "h3"), None) is not None
 
 
 def _box(table: Element) -> Element:

@@ -7,18 +7,20 @@ from collections import Counter
 
 from lxml import etree
 
+from sciwidgets.errors import PaperError
+from sciwidgets.papers import limits
 from sciwidgets.papers.grid import span_count
 from sciwidgets.papers.markdown import MATH
 from sciwidgets.papers.sections import find_arxiv_id, find_doi
-from sciwidgets.papers.xmltree import Element, too_deep
+from sciwidgets.papers.xmltree import Element, empty, too_deep
 
 _NEVER_TEXT = ("style", "noscript", "template", "select", "textarea", "iframe", "canvas", "video", "audio")
 _SITE_TAGS = {"nav", "aside", "footer", "dialog", "menu"}
 _SITE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "dialog", "search", "tooltip", "menu"}
 _SITE_NAMES = re.compile(
-    r"(?<![a-z])(?:nav(?:bar|igation)?|menu|side-?bar|cookies?|breadcrumbs?|share|social|related|recommend\w*|toc"
-    r"|cited-?by|citing|metrics|altmetric|advert\w*|ads?|banner|toolbar|tooltip|dropdown|newsletter|comments"
-    r"|(?:site|page|global)[-_](?:header|footer)|skip-?(?:link|to)\w*)(?![a-z])"
+    r"(?<![a-z])(?:nav(?:bar|igation)?|menu|side-?bar|cookies?|breadcrumbs?|share|social|related"
+    r"|recommend\w*|toc|cited-?by|citing|metrics|altmetric|advert\w*|ads?|banner|toolbar|tooltip|dropdown"
+    r"|newsletter|comments|(?:site|page|global)[-_](?:header|footer)|skip-?(?:link|to)\w*)(?![a-z])"
 )
 # Copies for screen readers or for the eye of what also stands there in a form that we can read.
 _DUPLICATES = re.compile(
@@ -27,22 +29,28 @@ _DUPLICATES = re.compile(
 )
 _UNSEEN = re.compile(r"display: ?none|visibility: ?hidden")
 _CONTROL_TEXT = re.compile(
-    r"(?:open|view|download|expand|show|close|go to|full[- ]size|click here|export|save|google scholar|crossref"
-    r"|pubmed|web of science)\b.{0,40}",
+    r"(?:open|view|download|expand|show|close|go to|full[- ]size|click here|export|save|google scholar"
+    r"|crossref|pubmed|web of science)\b.{0,40}",
     re.I,
 )
 _GRID_PARTS = {
     "ltx_tabular": "table", "ltx_thead": "thead", "ltx_tbody": "tbody", "ltx_tr": "tr", "ltx_td": "td",
     "table": "table", "rowgroup": "tbody", "row": "tr", "cell": "td", "columnheader": "th", "rowheader": "td",
 }  # fmt: skip
+_EMBEDDED_FILE = re.compile(r";base64,[\w+/=]+")
 _DISPLAY_MATH = re.compile(r"\\\[((?:[^\\]|\\[^\[\]])+)\\\]|" + MATH.pattern)
 
 
 def parse_html(source: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
-    root = etree.fromstring(source.encode(errors="replace"), parser)
-    if any("depth" in error.message for error in parser.error_log):  # type: ignore[attr-defined]
-        raise too_deep()
+    limits.check_tags(source)
+    root = etree.fromstring(_EMBEDDED_FILE.sub("", source).encode(errors="replace"), parser)
+    # At one of its limits the parser stops, and gives the part before it as if that were all.
+    for error in parser.error_log:
+        if "depth" in error.message:
+            raise too_deep()
+        if error.type_name == "ERR_RESOURCE_LIMIT":
+            raise PaperError("The page holds a run of text or an attribute longer than the limit of 10 MB.")
     return etree.Element("html") if root is None else root
 
 
@@ -76,13 +84,13 @@ def article(root: Element) -> Element:
         if script.get("type", "").startswith("math/tex"):
             script.tag = "tex-math"
         else:
-            _empty(script)
+            empty(script)
     weights = _prose_weights(root)
     half = weights[root] / 2
     for element in list(root.iter()):
         _normalize(element)
         if weights[element] <= half and _is_site(element):
-            _empty(element)
+            empty(element)
     _mark_tex(root)
     candidates = [
         element
@@ -120,8 +128,8 @@ def _normalize(element: Element) -> None:
     if element.tag not in ("span", "div") or not element.attrib:
         return
     classes = element.get("class", "")
-    for name in (element.get("role"), *(classes.split() if "ltx_t" in classes else ())):
-        element.tag = _GRID_PARTS.get(name or "", element.tag)
+    for part in (element.get("role", ""), *(classes.split() if "ltx_t" in classes else ())):
+        element.tag = _GRID_PARTS.get(part, element.tag)
     if element.tag in ("td", "th"):
         for span in ("colspan", "rowspan"):
             given = re.search(rf"ltx_{span}_(\d+)", classes)
@@ -144,7 +152,12 @@ def _is_site(element: Element) -> bool:
         parent = element.getparent()
         in_line = tag == "span" or (parent is not None and parent.tag in ("p", "span", "sup", "a"))
         return in_line and element.find(".//math") is None
-    site = tag in _SITE_TAGS or element.get("role") in _SITE_ROLES or bool(_SITE_NAMES.search(names))
+    # An id may be made from a heading, such as "related-work".
+    classes = element.get("class", "").lower()
+    named = _SITE_NAMES.search(classes) or (
+        "section" not in classes and _SITE_NAMES.fullmatch(element.get("id", ""))
+    )
+    site = tag in _SITE_TAGS or element.get("role") in _SITE_ROLES or named
     if not site or tag in ("section", "h1", "h2", "h3", "h4", "p", "tr", "td", "th", "sup", "sub"):
         return False
     if tag == "span" and re.fullmatch(r"[\d\W]{1,20}", text_of(element)):
@@ -155,11 +168,6 @@ def _is_site(element: Element) -> bool:
     )
     holds_table = element.find(".//table") is not None and re.search(r"Table\s+\w?\d", text_of(element))
     return not (holds_table or (is_note and tag in ("aside", "footer")))
-
-
-def _empty(element: Element) -> None:
-    element.clear(keep_tail=True)
-    element.tag = "span"
 
 
 def _mark_tex(root: Element) -> None:

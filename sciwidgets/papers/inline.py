@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from sciwidgets.papers.scripts import citation, subscript, superscript
 
@@ -15,6 +16,8 @@ _SUP, _SUB, _NOTE, _CITE, _END = "\x01", "\x02", "\x03", "\x04", "\x05"
 BREAK = "\x06"
 # Keeps the thin space of "1 200" while other white space is collapsed.
 _GROUPING = "\x07"
+# A space only where letters or digits would otherwise touch.
+GAP = "\x08"
 # Stands for a picture within text, so that the numbers on its two sides do not read as neighbours.
 IMAGE = "[image]"
 THIN_SPACE = "\u2009"
@@ -28,23 +31,35 @@ _UNUSUAL = re.compile(f"[{_RAISED_LETTERS}{_LOWERED_LETTERS}{_SPACES}{_INVISIBLE
 _UNUSUAL_RUN = re.compile(
     f"(?P<raised>[{_RAISED_LETTERS}]+(?:[.·˙](?<=[⁰¹²³⁴-⁹].)[⁰¹²³⁴-⁹]+(?![A-Z]))?)"
     f"|(?P<lowered>[{_LOWERED_LETTERS}]+(?:\\.[₀-₉]+)?)"
+    f"|(?P<times>(?<=\\d){THIN_SPACE}(?=10\x01[-−]?\\d))"
     f"|(?P<grouping>(?<=\\d)[{_SPACES}](?=\\d{{3}}(?!\\d)))|(?P<space>[{_SPACES}]+)"
     f"|(?P<invisible>[{_INVISIBLE}]+)|[{_COMPATIBLE}]+"
 )
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b]")
+_CONTROLS = [chr(code) for code in (*range(9), *range(14, 28))]
+_NEEDED_GAP = re.compile(r"(?<=[\w\x05])\x08+(?=[\w\x01])")
 _MARKED = re.compile("[\x01-\x06]")
 _PIECE = re.compile("([\x01-\x04])([^\x01-\x05]*)\x05")
 _ONE_CITE = "\x04[^\x01-\x05]*\x05"
 _BETWEEN_CITES = r"(?:[ ,;–−\-\[\]]{0,5}|\x01[ ,;–−-]{1,3}\x05)"
 _CITES = re.compile(rf"([\[(] ?)?({_ONE_CITE}(?:{_BETWEEN_CITES}{_ONE_CITE})*)( ?[\])])?")
-_SPLIT_SCRIPT = re.compile(r"(?<=\D)\x05\x01|\x05\x01(?=[\d.,+−–/-])")
+_SCRIPT_RUN = re.compile("(?:\x01[^\x01-\x05]*\x05){2,}|\x02[^\x01-\x05]*\x05(?: ?\x02[^\x01-\x05]*\x05)+")
+# 10³ and the mark a after it are two pieces; 10⁻ and ³ are one.
+_SCRIPT_SEAM = re.compile(r"(?<=\D)\x05\x01|\x05\x01(?=[\d.,+−–/-])|\x05 ?\x02")
 _LOWER_ERROR_FIRST = re.compile("(\x02[-−–][^\x01-\x05]*\x05) ?(\x01\\+[^\x01-\x05]*\x05)")
-_DETACHED_POWER = re.compile("(?<=(?<![\\d.])10) (?=\x01[-−–+]?\\d+\x05(?![A-Z]))")
+# Indented markup leaves a space before scripts. One that opens a word, as in ¹³C, keeps it.
+_DETACHED = re.compile(
+    r" (?:(?<=(?<![\d.])10 )(?=\x01[-−–+]?\d+\x05(?![A-Z]))|(?<=[^\W\d] )(?=\x02|\x01[-−–]\d))"
+)
+# Astronomers set the unit above the decimal point: 2.″5.
+_UNIT_AT_POINT = re.compile(r"\.(?<=\d\.)(\^\{[dhms]\}|[″′°])(\d+)")
 _REFERENCE_NUMBERS = re.compile(r"[\[(]?[1-9]\d{0,2}[a-z]?(?: ?[,;–−-] ?\d{1,3}[a-z]?)*[\])]?")
-_PROSE_END = re.compile(r"(?:[^\d\s][.,;:]|[a-z]{7}|[”\"])$")
+_CLAUSE_END = re.compile(r"(?:[^\d\s][.,;:]|[”\"])$")
+_LONG_WORD_END = re.compile(r"[a-z]{7}$")
+_TEMPERATURE_SCALE = re.compile(r" ?[CF](?![A-Za-z])")
 _STARTS_NUMBER = re.compile(r"[<>≤≥~≈]? ?[-−–+]?\.?\d")
+_NO_VALUE = re.compile(r"[-−–—]+|n\.?[ad]\.?|tr?", re.I)
 _DIGIT = re.compile(r"\d")
-_OPEN_ENDED = tuple("±×=<>≤≥~(/,;:–-") + (" to", " and")
+_OPEN_ENDED = (*"±×=<>≤≥~(/,;:–-", " to", " and")
 
 
 def raised(text: str) -> str:
@@ -74,7 +89,10 @@ def cited(text: str) -> str:
 
 def without_controls(source: str) -> str:
     """Source text that cannot be mistaken for marks."""
-    return _CONTROLS.sub("", source)
+    for control in _CONTROLS:
+        if control in source:
+            source = source.replace(control, "")
+    return source
 
 
 def finish(text: str) -> str:
@@ -83,10 +101,16 @@ def finish(text: str) -> str:
         return join_lines(finish_lines(text))
     if not text.isascii() and _UNUSUAL.search(text):
         text = _UNUSUAL_RUN.sub(_usual, text)
-    text = " ".join(text.split())
-    if _END in text:
-        text = _write_pieces(text)
-    return text.replace(_GROUPING, THIN_SPACE)
+    if "  " in text or not text.isprintable():
+        if GAP in text:
+            text = _NEEDED_GAP.sub(" ", text).replace(GAP, "")
+        text = " ".join(text.split())
+        if _END in text:
+            text = _write_pieces(text)
+        text = text.replace(_GROUPING, THIN_SPACE)
+    if "(" in text:
+        text = text.replace("( ", "(").replace(" )", ")")
+    return text.strip()
 
 
 def finish_lines(text: str) -> list[str]:
@@ -96,12 +120,15 @@ def finish_lines(text: str) -> list[str]:
 def join_lines(lines: list[str]) -> str:
     """Lines of one cell or paragraph. Stacked values are parted by "; ", or 1 over 200 would be 1 200."""
     parts = lines[:1]
-    for above, line in zip(lines, lines[1:], strict=False):
+    for above, line in pairwise(lines):
         parts += ("; " if are_stacked_values(above, line) else " ", line)
     return "".join(parts)
 
 
 def are_stacked_values(above: str, below: str) -> bool:
+    # A dash for "no value" must not become the next value's sign, or make a range of two others.
+    if _NO_VALUE.fullmatch(above) or _NO_VALUE.fullmatch(below):
+        return True
     return bool(_STARTS_NUMBER.match(below) and _DIGIT.search(above)) and not above.endswith(_OPEN_ENDED)
 
 
@@ -124,6 +151,8 @@ def _usual(match: re.Match[str]) -> str:
             return _SUP + re.sub("·| \u0307", ".", plain) + _END
         case "lowered":
             return _SUB + plain + _END
+        case "times":
+            return " × "
         case "grouping":
             return _GROUPING
         case "invisible":
@@ -134,20 +163,19 @@ def _usual(match: re.Match[str]) -> str:
 def _write_pieces(text: str) -> str:
     if _CITE in text:
         text = _CITES.sub(_write_citation, text)
-    text = _SPLIT_SCRIPT.sub(_rejoin, text)
-    text = _DETACHED_POWER.sub("", _LOWER_ERROR_FIRST.sub(r"\2\1", text))
-    return " ".join(_MARKED.sub("", _PIECE.sub(_write_piece, text)).split())
+    text = _SCRIPT_RUN.sub(lambda run: _SCRIPT_SEAM.sub("", run[0]), text)
+    text = _DETACHED.sub("", _LOWER_ERROR_FIRST.sub(r"\2\1", text))
+    text = " ".join(_MARKED.sub("", _PIECE.sub(_write_piece, text)).split())
+    return _UNIT_AT_POINT.sub(lambda found: f".{found[2]}{_unit_after(found[1])}", text)
 
 
-def _rejoin(match: re.Match[str]) -> str:
-    text, end = match.string, match.start()
-    opened = max(text.rfind(kind, max(0, end - 40), end) for kind in (_SUB, _NOTE))
-    return match[0] if opened > text.rfind(_SUP, max(0, end - 40), end) else ""
+def _unit_after(sign: str) -> str:
+    return {"^{d}": " d", "^{h}": " h", "^{m}": "^m", "^{s}": " s"}.get(sign, sign)
 
 
 def _write_citation(match: re.Match[str]) -> str:
     opening, closing = match[1] or "", match[3] or ""
-    numbers = re.sub(r"[\x01\[\]]|\x05(?!\x04)", "", match[2]).replace(_END, ",").replace(_CITE, "")
+    numbers = re.sub(r"[\x01\x04\x05\[\]]", "", re.sub(r"(?<=\w)\x05\]? ?\[?\x04", ",", match[2]))
     if opening and closing:
         return citation(numbers)
     # Within a longer bracket, such as "[12, p. 3]", the numbers are already set apart.
@@ -157,15 +185,15 @@ def _write_citation(match: re.Match[str]) -> str:
 
 
 def _write_piece(match: re.Match[str]) -> str:
-    kind, body = match.groups()
+    kind, body = match[1], match[2].replace("∗", "*").replace("′′", "″")
     before = match.string[max(0, match.start() - 8) : match.start()]
-    after = match.string[match.end() : match.end() + 2]
+    after = match.string[match.end() : match.end() + 3]
     if kind == _SUB:
         written = subscript(body, before)
         return written + " " * (after[:1].isdigit() or (after[:1].isalpha() and body in "⊙⊕☉*⋆"))
     if body.isdigit() and kind == _NOTE and (before[-1:].isalpha() or before.endswith(("10", _END))):
         return citation(body)
-    if body in ("o", "0", "º") and before.rstrip()[-1:] in "0123456789(" and re.match(r" ?[CF]", after):
+    if body in ("o", "0", "º") and _TEMPERATURE_SCALE.match(after):
         return "°"
     if body in ("st", "nd", "rd", "th") and before[-1:].isdigit():
         return body
@@ -179,4 +207,5 @@ def _is_reference(body: str, before: str, after: str) -> bool:
     if not _REFERENCE_NUMBERS.fullmatch(body) or after[:1].isalpha() or not before.strip():
         return False
     listed = not body.isalnum() and "a" <= before[-1] <= "z"
-    return listed or body[0] == "[" or bool(_PROSE_END.search(before))
+    after_word = body not in ("2", "3") and _LONG_WORD_END.search(before)
+    return listed or body[0] == "[" or bool(after_word or _CLAUSE_END.search(before))

@@ -12,7 +12,7 @@ from sciwidgets.papers.markup import MarkupReader, Role
 from sciwidgets.papers.mathml import mathml
 from sciwidgets.papers.model import Paper, ParagraphKind
 from sciwidgets.papers.sections import find_doi
-from sciwidgets.papers.xmltree import Element, parse_xml
+from sciwidgets.papers.xmltree import Element, empty, parse_xml
 
 _SECTIONS = {"sec", "app", "ack", "ref-list", "notes", "glossary", "bio", "fn-group", "boxed-text"}
 _SECTION_KINDS: dict[str, ParagraphKind] = {
@@ -26,8 +26,9 @@ _TAGS = {
     Role.STRUCTURE: "table-wrap table array fig ref fn def-item supplementary-material "
     + " ".join(_SECTIONS),
     Role.SKIP: "object-id alt-text long-desc permissions sec-meta graphic media",
-    Role.WORD: "label term td th entry surname given-names name string-name collab article-title source year volume "
-    "issue fpage lpage pub-id publisher-name publisher-loc chapter-title",
+    Role.WORD: "label term surname given-names name string-name collab article-title "
+    "source year volume issue fpage lpage pub-id publisher-name publisher-loc chapter-title",
+    Role.CELL: "td th entry",
     Role.BREAK: "break br hr",
     Role.RAISED: "sup",
     Role.LOWERED: "sub",
@@ -121,8 +122,7 @@ class _JatsReader(MarkupReader):
                     builder.ids["arxiv"] = re.sub(r"(?i)^arxiv:|v\d+$", "", value)
         for abstract in meta.iterfind("abstract"):
             builder.section = "Abstract"
-            for title in abstract.findall("title"):
-                title.clear(keep_tail=True)
+            empty(abstract.find("title"))
             self.flow(abstract, "abstract")
 
     def _section(self, element: Element, kind: ParagraphKind | None) -> None:
@@ -130,9 +130,8 @@ class _JatsReader(MarkupReader):
         outer = builder.section, builder.kind
         label, title = element.find("label"), element.find("title")
         heading = " ".join(filter(None, (self.text(label), self.text(title))))
-        for part in (label, title):
-            if part is not None:
-                part.clear(keep_tail=True)
+        empty(label)
+        empty(title)
         self._level += 1
         if kind != "abstract":
             builder.heading(heading, self._level, _SECTION_KINDS.get(element.tag))
@@ -149,8 +148,7 @@ class _JatsReader(MarkupReader):
 
             document = _TEX_DOCUMENT.search(tex.text or "")
             return marked_math(document[1] if document else tex.text or "")
-        for label in element.findall("label"):
-            label.clear(keep_tail=True)
+        empty(element.find("label"))
         text = self.marked(element)
         return text if text.strip() else IMAGE
 
@@ -187,7 +185,7 @@ class _JatsReader(MarkupReader):
                 mark = (
                     finish(note_mark(self.marked(label))) if len(self.text(label)) < 5 else self.text(label)
                 )
-                label.clear(keep_tail=True)
+                empty(label)
                 notes.append(f"{mark} {self.text(child)}".strip())
             else:
                 notes += finish_lines(self.marked(child))

@@ -21,6 +21,8 @@ class Role(Enum):
     STRUCTURE = auto()
     # A part of a reference, which the markup does not set off with spaces.
     WORD = auto()
+    # Of a table that is read as running text.
+    CELL = auto()
     BREAK = auto()
     RAISED = auto()
     LOWERED = auto()
@@ -30,6 +32,8 @@ class Role(Enum):
     IMAGE = auto()
 
 
+# Pages wrap whole articles in <font>, <span> or elements of their own.
+_BLOCK_TAGS = ("p", "table", "table-wrap", "h1", "h2", "h3")
 _WRAPPERS = {Role.RAISED: raised, Role.LOWERED: lowered, Role.CITATION: cited, Role.NOTE_MARK: note_mark}
 
 
@@ -63,6 +67,8 @@ class MarkupReader(ABC):
         parts = [element.text or ""]
         for child in element:
             role = self.role(child)
+            if role is Role.INLINE and len(child) and any(True for _ in child.iterdescendants(*_BLOCK_TAGS)):
+                role = Role.BLOCK
             if role is Role.BLOCK or role is Role.STRUCTURE:
                 self.paragraph(finish("".join(parts)), kind)
                 parts.clear()
@@ -105,6 +111,8 @@ class MarkupReader(ABC):
                 return f" {IMAGE} "
             case Role.FORMULA:
                 return self.formula(element)
+            case Role.CELL:
+                return self.marked(element) + BREAK
             case Role.WORD:
                 return self.marked(element) + ("" if element.tail else " ")
         return BREAK + self.marked(element) + BREAK

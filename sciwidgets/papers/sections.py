@@ -10,7 +10,8 @@ from sciwidgets.papers.model import ParagraphKind
 _NUMBERING = re.compile(r"^[\W_]*(?:(?:\d+(?:\.\d+)*[.)]?|[IVX]+[.)]|[A-H][.)])[\s|]*)?")
 _REFERENCES = re.compile(
     r"(?:list of |supplementa\w+ |notes and )?references?(?: and (?:foot)?notes| cited| list)?"
-    r"|bibliograph(?:y|ie)|(?:literature|works) cited|cited literature|literatur|referencias|r[eé]f[eé]r[eê]nc(?:es|ias)"
+    r"|bibliograph(?:y|ie)|(?:literature|works) cited|cited literature"
+    r"|literatur|referencias|r[eé]f[eé]r[eê]nc(?:es|ias)"
 )
 _ABSTRACT = re.compile(r"(?:structured )?abstract|resum(?:en|o)|résumé")
 _BOILERPLATE_TOPIC = (
@@ -19,7 +20,8 @@ _BOILERPLATE_TOPIC = (
     r"|(?:declarations? of |disclosure of )?(?:potential )?"
     r"(?:conflicts? of interests?|(?:competing|conflicting) (?:financial )?interests?)"
     r"|declarations? of interests?|(?:credit )?author(?:s|ship)? (?:contributions?|information|details)"
-    r"|contributors?(?: information)?|(?:author )?affiliations?|corresponding authors?|correspondence|orcid(?: ids?)?"
+    r"|contributors?(?: information)?|(?:author )?affiliations?"
+    r"|corresponding authors?|correspondence|orcid(?: ids?)?"
     r"|(?:data|code|software)(?: and (?:code|materials?|software))? (?:availability|accessibility|sharing)"
     r"|availability of (?:supporting )?data(?: and materials?)?"
     r"|ethics (?:approval|declarations?)|ethical approval|compliance with ethical standards"
@@ -29,10 +31,11 @@ _BOILERPLATE_TOPIC = (
 )
 _BOILERPLATE = re.compile(rf"{_BOILERPLATE_TOPIC}(?: and {_BOILERPLATE_TOPIC})?")
 _USUAL_SECTION = re.compile(
-    r"introduction|background|(?:materials?|patients|data) and methods?|methods?(?: and materials)?|methodology"
-    r"|experimental(?: section| procedures?| details)?|observations|results(?: and discussions?)?|discussion"
-    r"|(?:summary and |discussion and )?conclusions?|summary|appendix(?: \w{1,3}\b.*)?|appendices"
-    r"|(?:supplementary|supporting) (?:materials?|information|data)|tables|figures?(?: legends| captions)?"
+    r"introduction|background|(?:materials?|patients|data) and methods?|methods?(?: and materials)?"
+    r"|methodology|experimental(?: section| procedures?| details)?|observations"
+    r"|results(?: and discussions?)?|discussion|(?:summary and |discussion and )?conclusions?|summary"
+    r"|appendix(?: \w{1,3}\b.*)?|appendices|(?:supplementary|supporting) (?:materials?|information|data"
+    r"|methods|results|text|notes?(?: \d+)?)|tables|figures?(?: legends| captions)?"
 )
 _NUMBERED_HEADING = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}\.? +[A-Z][A-Za-z]{2}[^\d.=]+")
 _MEASURED = re.compile(r"\d\.\d|[=±]|\b(?:is|was|has|of|at|are|were) +\d")

@@ -7,7 +7,8 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
-from sciwidgets.papers.grid import Cell, is_number
+from sciwidgets.papers.grid import Cell
+from sciwidgets.papers.headers import is_number
 from sciwidgets.papers.markdown import marked
 from sciwidgets.papers.sections import split_table_label
 
@@ -26,7 +27,8 @@ class TextTable(NamedTuple):
 def find_table(lines: list[str], start: int) -> TextTable | None:
     """The table that starts at a line, if one does."""
     line = lines[start]
-    if "|" in line and (table := _delimited(lines, start, "|")):
+    opens_grid = line.startswith("+-") and "".join(lines[start + 1 : start + 2]).startswith("|")
+    if ("|" in line or opens_grid) and (table := _delimited(lines, start, "|")):
         return table
     if "\t" in line and (table := _delimited(lines, start, "\t")):
         return table
@@ -42,7 +44,7 @@ def _is_rule(line: str) -> bool:
 def _delimited(lines: list[str], start: int, delimiter: str) -> TextTable | None:
     rows: list[list[str]] = []
     header_rows, end = 0, start
-    fenced = lines[start].lstrip().startswith("|")
+    fenced = lines[start].lstrip().startswith(("|", "+-"))
     while end < len(lines) and (delimiter in lines[end] or _is_rule(lines[end])):
         line = lines[end]
         if _is_rule(line) or (len(rows) == 1 and delimiter == "|" and _RULE.fullmatch(line)):
@@ -53,6 +55,8 @@ def _delimited(lines: list[str], start: int, delimiter: str) -> TextTable | None
             inner = line.strip().removeprefix("|") if fenced else line
             rows.append(_PIPE.split(inner))
         end += 1
+        if end - start > 2 * len(rows) + 2:
+            break
         # Two lines settle it, so prose with a stray delimiter is not scanned again and again.
         if len(rows) == 2 and not (header_rows or fenced or _look_like_rows(rows, delimiter)):
             return None
@@ -95,9 +99,18 @@ def _aligned(lines: list[str], start: int) -> TextTable | None:
         return None
     rows: list[list[re.Match[str]]] = []
     header_rows, end = 0, start
-    while end < len(lines) and lines[end].strip():
-        if _is_rule(lines[end]):
+    while end < len(lines):
+        if not lines[end].strip():
+            # A blank line may follow the header or part groups of rows, but values must come next.
+            following = _words(lines[end + 1]) if end + 1 < len(lines) else []
+            if len(following) < 2 or not _holds_values([following, following]):
+                break
+            if len(rows) > 1 and len(following) != len(rows[-1]):
+                break
+        elif _is_rule(lines[end]):
             header_rows = header_rows or len(rows)
+            if end - start > 2 * len(rows) + 2:
+                break
         else:
             words = _words(lines[end])
             following = _words(lines[end + 1]) if len(words) < 2 and end + 1 < len(lines) else []

@@ -18,42 +18,13 @@ _DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]*(?:\[(.*?)\]\s*)?>", re.S)
 _ENTITY_DECLARATION = re.compile(r"<!ENTITY\s+([\w.-]+)\s+(?:\"([^\"<]*)\"|'([^'<]*)')\s*>")
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.-]{0,40});")
 # ISO's names for Greek letters (&mgr;), which the JATS DTDs have and HTML lacks.
-_ISO_GREEK = dict(
-    zip(
-        [
-            "a",
-            "b",
-            "g",
-            "d",
-            "e",
-            "z",
-            "ee",
-            "th",
-            "i",
-            "k",
-            "l",
-            "m",
-            "n",
-            "x",
-            "o",
-            "p",
-            "r",
-            "s",
-            "t",
-            "u",
-            "ph",
-            "kh",
-            "ps",
-            "oh",
-        ],
-        "αβγδεζηθικλμνξοπρστυφχψω",
-        strict=True,
-    )
-)
+_ISO_NAMES = "a b g d e z ee th i k l m n x o p r s t u ph kh ps oh"
+_ISO_GREEK = dict(zip(_ISO_NAMES.split(), "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
 
 
 def parse_xml(source: str, note: Callable[[str], None]) -> Element:
     """The root element, with namespaces taken off all tags."""
+    limits.check_tags(source)
     if declaration := _DECLARATION.match(source):
         source = source[declaration.end() :]
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
@@ -73,6 +44,14 @@ def attribute(element: Element | None, name: str) -> str:
     """An attribute in the element's own vocabulary, whichever namespace that has."""
     items = () if element is None else element.items()
     return next((str(value) for key, value in items if str(key).endswith(f"}}{name}")), "")
+
+
+def empty(element: Element | None) -> None:
+    """Take an element's content out of the tree, and keep the text that follows it."""
+    if element is not None:
+        tail = element.tail
+        element.clear()
+        element.tag, element.tail = "span", tail
 
 
 def too_deep() -> PaperError:

@@ -1,4 +1,4 @@
-"""LaTeX: a file, a folder or an archive. Macros are expanded first, then the tokens are read as a document."""
+"""LaTeX: a file, a folder or an archive. Macros are expanded, then the tokens are read."""
 
 from __future__ import annotations
 

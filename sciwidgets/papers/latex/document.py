@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable
 from sciwidgets.papers.builder import PaperBuilder
 from sciwidgets.papers.inline import IMAGE, finish, finish_lines, note_mark
 from sciwidgets.papers.latex import tabular, vocabulary
+from sciwidgets.papers.latex.columns import read_columns
 from sciwidgets.papers.latex.floats import Caption, Float
+from sciwidgets.papers.latex.macros import Macro, read_newcommand
 from sciwidgets.papers.latex.numbering import number_labels
 from sciwidgets.papers.latex.prose import ProseReader, Run, column_spec
 from sciwidgets.papers.latex.tokens import Tokens, source_of
@@ -37,6 +39,7 @@ class DocumentReader(ProseReader):
         self._builder = builder
         self._float: Float | None = None
         self._footnotes: list[str] = []
+        self._column_types: dict[str, Macro] = {}
         self._in_body = True
         self._is_aside = False
 
@@ -91,7 +94,7 @@ class DocumentReader(ProseReader):
     def _end_paragraph(self, run: Run) -> None:
         text = run.take_since(0)
         run.math = False
-        run.groups = [0] * min(len(run.groups), 1000)
+        run.groups = [0] * len(run.groups)
         if self._float and not self._float.end and text.strip():
             self._end_float()
         if self._float:
@@ -196,7 +199,7 @@ class DocumentReader(ProseReader):
         self._float = Float(token.replace("\\begin", "\\end"), token in vocabulary.FIGURES)
         if token in vocabulary.DELUXETABLES:
             run.stream.optional()
-            self._float.columns = tabular.read_columns(run.stream.argument())
+            self._float.columns = read_columns(run.stream.argument(), self._column_types)
             run.stream.optional()
 
     def _caption(self, token: str, run: Run) -> None:
@@ -209,7 +212,7 @@ class DocumentReader(ProseReader):
             self._float = Float("")
         if label or (not self._float.parts and name == "\\contcaption"):
             # A longtable repeats its caption in the head of later pages.
-            if not any(isinstance(part, Caption) and part.label == label for part in self._float.parts):
+            if not any(isinstance(part, Caption) and part.label == label for part in self._float.parts[-2:]):
                 self._float.parts.append(Caption(label, text))
         else:
             self._float.subcaption = text
@@ -226,7 +229,7 @@ class DocumentReader(ProseReader):
     def _tabular(self, token: str, run: Run) -> None:
         self._end_paragraph(run)
         table = self._float = self._float or Float("")
-        columns = tabular.read_columns(column_spec(token, run.stream))
+        columns = read_columns(column_spec(token, run.stream), self._column_types)
         body = run.stream.environment(token)
         if table.head:
             table.add_body(*tabular.read_deluxetable(self, columns, table.head, body))
@@ -234,6 +237,10 @@ class DocumentReader(ProseReader):
             table.add_body(*tabular.read_tabular(self, columns, body))
         if not table.end and any(isinstance(part, Caption) for part in table.parts):
             self._end_float()
+
+    def _column_type(self, token: str, run: Run) -> None:
+        letter = run.stream.name()
+        self._column_types[letter] = read_newcommand(run.stream)
 
     def _table_head(self, token: str, run: Run) -> None:
         self._end_paragraph(run)
@@ -260,6 +267,7 @@ _ANYWHERE = _table(
     (vocabulary.CAPTIONS | {"\\subcaption"}, DocumentReader._caption),
     (commands("footnote footnotetext tablefootnote tablenotetext tablefoottext"), DocumentReader._footnote),
     (commands("tablecomments tablerefs tablefoot tablebib tabnote"), DocumentReader._footnote),
+    (commands("newcolumntype"), DocumentReader._column_type),
     (commands("doi"), DocumentReader._doi),
 )
 _BETWEEN_PARAGRAPHS = _table(

@@ -104,9 +104,9 @@ class Expander:
         if macro is None or not name.startswith("\\") or name in _HANDLERS or vocabulary.is_structural(name):
             return
         # Definitions built on TeX's internals set type, and would only bring those internals into the text.
-        if any(token[0] == "\\" and ("@" in token or token in vocabulary.INTERNALS) for token in macro.body):
-            if self._in_package or vocabulary.is_known(name) or name.startswith(("\\begin{", "\\end{")):
-                return
+        internal = any(map(vocabulary.is_internal, macro.body))
+        if internal and (self._in_package or vocabulary.is_known(name) or name.endswith("}")):
+            return
         if self._group > 0 and not everywhere and name in self._macros:
             self._shadowed.setdefault(self._group, {}).setdefault(name, self._macros[name])
         self._macros[name] = macro

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sciwidgets.papers.builder import PaperBuilder
 from sciwidgets.papers.grid import Cell
-from sciwidgets.papers.latex.tabular import Column
+from sciwidgets.papers.latex.columns import Column
 from sciwidgets.papers.latex.tokens import Tokens
 
 
@@ -43,7 +43,7 @@ class Float(Struct):
         captions = [part for part in self.parts if isinstance(part, Caption)]
         # Captions stand either all above or all below their tables.
         above = bool(self.parts) and isinstance(self.parts[0], Caption)
-        groups: list[list[Body]] = [[] for _ in captions or [None]]
+        groups: list[list[Body]] = [[] for _ in range(len(captions) or 1)]
         seen = 0
         for part in self.parts:
             if isinstance(part, Caption):

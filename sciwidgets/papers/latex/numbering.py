@@ -17,21 +17,29 @@ def number_labels(tokens: Tokens) -> dict[str, tuple[str, str]]:
     counts: Counter[str] = Counter()
     sections: list[int] = []
     current, within, fixed = ("", "??"), "Table", ""
-    in_part = in_appendix = in_rows = False
+    in_grid = in_part = in_appendix = in_rows = False
+    caption: int | None = None
     top = 1 if "\\chapter" in tokens else 2
     for index, token in enumerate(tokens[:-3]):
         if token[0] != "\\":
             continue
         following, argument = tokens[index + 1], tokens[index + 2]
+        if token[-1] == "}" and token.replace("\\end", "\\begin") in vocabulary.TABULARS:
+            in_grid = token in vocabulary.TABULARS
         if token == "\\label":
             end = next((end for end, part in enumerate(tokens[index : index + 30]) if part == "}"), 0)
             labels["".join(tokens[index + 2 : index + end]).strip()] = current
         elif token in _TABLES or token in vocabulary.FIGURES:
-            within, fixed = "Table" if token in _TABLES else "Figure", ""
+            within, fixed, caption = "Table" if token in _TABLES else "Figure", "", None
+        elif token.replace("\\end", "\\begin") in _TABLES:
+            fixed, caption = "", None
         elif token in _PARTS or token.startswith("\\end{sub"):
             in_part = token in _PARTS
-        elif token in ("\\tablenum", "\\figurenum") and following == "{":
+        elif token in ("\\tablenum", "\\figurenum") and following == "{" and not in_grid:
             fixed = argument
+            if caption is not None:
+                current = (within, fixed)
+                tokens[caption] = f"{tokens[caption].partition(' ')[0]} {within} {fixed}"
         elif token in ("\\ContinuedFloat", "\\endfirsthead"):
             fixed = str(counts[within])
         elif (
@@ -51,7 +59,7 @@ def number_labels(tokens: Tokens) -> dict[str, tuple[str, str]]:
             kind = "Table" if token in ("\\tablecaption", "\\topcaption") else kind
             counts[kind] += not fixed and token != "\\contcaption"
             current = (kind, fixed or str(counts[kind]))
-            tokens[index] = f"{token} {kind} {current[1]}"
+            tokens[index], caption = f"{token} {kind} {current[1]}", index
         elif token == "\\appendix" or token == "\\begin{appendix}":
             sections, in_appendix = [], True
         elif top <= (level := vocabulary.HEADINGS.get(token, 0)) < 5 and following[0] != "*":

@@ -17,7 +17,7 @@ _LENGTH = r"[-+]? ?[\d.]* ?(?:true)?(?:pt|em|ex|cm|mm|in|mu|pc|bp|sp|fill?)"
 _BARE_LENGTH = re.compile(rf"\s*(?:=|to)?\s*(?:{_LENGTH}(?: (?:plus|minus) ?{_LENGTH})*|[-+]?[\d.]+)")
 _BOX_WIDTH = re.compile(rf"\s*to ?{_LENGTH}")
 _ROW_GAP = re.compile(rf"{_LENGTH}|[-+\d. ]*\\\w+(?:skip|amount|width|height|sep)")
-_MATH_SPACE = re.compile(r"\s+(?![^\W\d])")
+_MATH_SPACE = re.compile(r"\s+(?![^\W\d])|(?<=[^\w\s,])\s+")
 _MATH_SIGN = re.compile("[=<>±×≤≥≈]")
 _NULL_DELIMITER = re.compile(r"\.")
 _LIGATURES = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("`", "‘"))
@@ -37,7 +37,7 @@ class Run:
         self.numerators: dict[int, str] = {}
 
     def take_since(self, start: int) -> str:
-        text = "".join(self.out[start:])
+        text = formulas.overlaid("".join(self.out[start:]))
         del self.out[start:]
         return text
 
@@ -57,7 +57,7 @@ class ProseReader:
         run = Run(tokens, math)
         self.consume(run)
         self.depth -= 1
-        return "".join(run.out)
+        return run.take_since(0)
 
     def consume(self, run: Run) -> None:
         stack, out = run.stream.stack, run.out
@@ -93,6 +93,8 @@ class ProseReader:
         """Kept as written: dropped, it could take a unit or a power of ten with it."""
         self.unknown[token] = None
         stream, written = run.stream, token
+        if self._wraps_blocks(stream):
+            return " "
         while stream.stack and stream.stack[-1] == "{":
             written += f"{{{self._argument(run)}}}"
         return written.removesuffix("{}") + " " * (written.endswith((token, "{}")))
@@ -100,12 +102,21 @@ class ProseReader:
     def display(self, tokens: Tokens, run: Run) -> str:
         return f" {self.marked(tokens, math=True)} "
 
+    def _wraps_blocks(self, stream: Stream) -> bool:
+        """Whether the next argument holds paragraphs or tables, which are then read where they stand."""
+        if self.depth or stream.peek() != "{":
+            return False
+        tokens = stream.argument()
+        stream.push(["{", *tokens, "}"])
+        return not vocabulary.BLOCK_STARTS.isdisjoint(tokens)
+
     def _argument(self, run: Run) -> str:
         return self.marked(run.stream.argument(), run.math)
 
     def _special(self, token: str, run: Run) -> None:
         if token == "{":
             run.groups.append(len(run.out))
+            limits.check_latex_depth(len(run.groups))
         elif token == "}":
             if run.numerators:
                 self._end_fraction(run, len(run.groups))
@@ -122,7 +133,7 @@ class ProseReader:
             text = formulas.script(self.marked(self._script_argument(run.stream), math=True))
             run.out.append(raised(text) if token == "^" else lowered(text))
         else:
-            run.out.append(" ")
+            run.out.append("\xa0" if token == "~" and run.out and run.out[-1][-1:].isdigit() else " ")
 
     @staticmethod
     def _script_argument(stream: Stream) -> Tokens:
@@ -167,6 +178,8 @@ class ProseReader:
 
     def _box(self, token: str, run: Run) -> str:
         run.stream.take(_BOX_WIDTH)
+        if self._wraps_blocks(run.stream):
+            return ""
         return self.marked(run.stream.argument(), math=token == "\\ensuremath")
 
     def _line_break(self, token: str, run: Run) -> str:
@@ -211,7 +224,12 @@ class ProseReader:
         return formulas.root(self._argument(run), degree)
 
     def _stack(self, token: str, run: Run) -> str:
-        mark, base = self._argument(run), self._argument(run)
+        mark = (
+            self.marked(run.stream.until("\\over"), run.math)
+            if token == "\\buildrel"
+            else self._argument(run)
+        )
+        base = self._argument(run)
         if mark.strip() in ("<", ">"):
             mark, base = base, mark
         return formulas.accented(base, mark)
@@ -315,7 +333,7 @@ _HANDLERS: dict[str, Callable[[ProseReader, str, Run], str]] = {
         (commands("tablenotemark tablefootmark tnote TblrNote"), ProseReader._note_mark),
         (commands("frac dfrac tfrac cfrac nicefrac sfrac slantfrac case"), ProseReader._fraction),
         (commands("sqrt"), ProseReader._root),
-        (commands("stackrel overset underset"), ProseReader._stack),
+        (commands("stackrel overset underset buildrel"), ProseReader._stack),
         (commands("texorpdfstring mathchoice"), ProseReader._first_only),
         (commands("multicolumn multirow"), ProseReader._spanning),
         (commands("ion"), ProseReader._ion),

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 
-from sciwidgets.papers import limits
-from sciwidgets.papers.grid import Cell, is_number, span_count
+from sciwidgets.papers.grid import Cell, span_count
+from sciwidgets.papers.headers import is_number
 from sciwidgets.papers.inline import finish
-from sciwidgets.papers.latex import notation
+from sciwidgets.papers.latex.columns import Column
 from sciwidgets.papers.latex.prose import ProseReader, skip_row_gap
-from sciwidgets.papers.latex.tokens import Stream, Tokens, is_text, source_of, tokenize
+from sciwidgets.papers.latex.tokens import Stream, Tokens
 from sciwidgets.papers.latex.vocabulary import commands
 
 _ROW_ENDS = frozenset(commands("\\ tabularnewline cr nl"))
@@ -24,45 +25,10 @@ _GOES_ON = re.compile(r"±|[\x01\x02]|\.\d|×")
 _MAX_RULED_HEADER = 4
 
 
-class Column(Struct):
-    kind: str
-    before: Tokens = []
-    after: Tokens = []
-    # What @{...} sets between this column and the one to its left.
-    joint: Tokens | None = None
-
-
 class _Row(Struct):
     cells: list[Tokens]
     # The rule or the end of a longtable's head or foot that comes before the row.
     marks: list[str]
-
-
-def read_columns(spec: Tokens) -> list[Column]:
-    stream = Stream(spec)
-    columns: list[Column] = []
-    pending = Column("")
-    for _ in range(20 * limits.TABLE_COLUMNS):
-        token = stream.token()
-        if token == "*":
-            count, repeated = span_count(stream.name()), stream.argument()
-            stream.push(repeated[:200] * min(count, limits.TABLE_COLUMNS))
-        elif token == ">":
-            pending.before = stream.argument()
-        elif token == "<" and columns:
-            columns[-1].after = stream.argument()
-        elif token in ("@", "!"):
-            pending.joint = stream.argument()
-        elif token in ("{", "["):
-            stream.until("}" if token == "{" else "]", token)
-        # In a splitdeluxetable, B only marks where the table is broken.
-        elif token.isalpha() and token != "B":
-            pending.kind = token
-            columns.append(pending)
-            pending = Column("")
-        elif not token:
-            break
-    return columns
 
 
 def read_tabular(prose: ProseReader, columns: list[Column], body: Tokens) -> tuple[list[list[Cell]], int]:
@@ -164,18 +130,15 @@ def _cells(prose: ProseReader, columns: list[Column], row: _Row, decimal_pairs: 
     cells, position = [], 0
     for tokens in row.cells:
         width, height = _count_after("\\multicolumn", tokens), _count_after("\\multirow", tokens)
-        column = (
-            columns[position] if position < len(columns) and "\\multicolumn" not in tokens else Column("l")
-        )
+        column = columns[position] if position < len(columns) and "\\multicolumn" not in tokens else Column()
         if "\\twocolhead" in tokens:
             tokens, width = [token for token in tokens if token != "\\twocolhead"], 2
         if decimal_pairs:
             # An AASTeX D column is two columns in the head and one in the data.
             width -= sum(each.kind in "Dd" for each in columns[position : position + width - 1])
-        if column.kind == "S" and all(is_text(token) or token == "\\pm" for token in tokens):
-            tokens = tokenize(notation.number(source_of(tokens)))
-        hidden = "\\nocolhead" in tokens or column.kind == "h"
-        text = "" if hidden else prose.marked([*column.before, *tokens, *column.after]).strip()
+        # Within a cell, \tablenum is siunitx's number and not AASTeX's.
+        tokens = ["\\num" if token == "\\tablenum" else token for token in tokens]
+        text = "" if "\\nocolhead" in tokens else prose.marked(column.printed(tokens)).strip()
         if text:
             cells.append(Cell(text, max(1, width), height, position))
         position += max(1, width)
@@ -220,7 +183,7 @@ def _join_columns(rows: list[list[Cell]], right: int, joint: str) -> None:
     pairs = [
         (left, cell)
         for row in rows
-        for left, cell in zip(row, row[1:], strict=False)
+        for left, cell in pairwise(row)
         if cell.column == right and left.column == right - 1
     ]
     numeric = [cell for left, cell in pairs if is_number(finish(left.text))]

@@ -27,16 +27,17 @@ _GREEK = _pairs(
     "omega:ω Gamma:Γ Delta:Δ Theta:Θ Lambda:Λ Xi:Ξ Pi:Π Sigma:Σ Upsilon:Υ Phi:Φ Psi:Ψ Omega:Ω"
 )
 _SIGNS = _pairs(
-    "pm:± mp:∓ times:× le:≤ leq:≤ leqslant:≤ ge:≥ geq:≥ geqslant:≥ lt:< gt:> ll:≪ gg:≫ ne:≠ neq:≠ approx:≈ "
-    "sim:∼ simeq:≃ cong:≅ lesssim:≲ gtrsim:≳ la:≲ ga:≳ lessapprox:≲ gtrapprox:≳ equiv:≡ propto:∝ to:→ "
-    "rightarrow:→ textpm:± texttimes:× textless:< textgreater:> cdot:· odot:⊙ oplus:⊕ sun:⊙ Sun:⊙ earth:⊕ "
-    "Earth:⊕ star:* ast:* circ:∘ prime:′ infty:∞ degree:° textdegree:° celsius:°C textcelsius:°C micro:μ umu:μ "
-    "ohm:Ω textohm:Ω micron:μm AA:Å angstrom:Å aa:å o:ø O:Ø l:ł L:Ł ss:ß ae:æ oe:œ i:i j:j dag:† dagger:† "
-    "ddag:‡ ddagger:‡ S:§ P:¶ ldots:… dots:… cdots:… nodata:… textendash:– textemdash:— textminus:− "
-    "textasciitilde:~ texttildelow:~ textperthousand:‰ permil:‰ perthousand:‰ langle:⟨ rangle:⟩ vert:| lvert:| "
-    "rvert:| mid:| |:‖ Vert:‖ lbrack:[ rbrack:] lbrace:{ rbrace:} {:{ }:} %:% &:& #:# $:$ _:_ slash:/ colon:: "
-    "sum:∑ prod:∏ int:∫ partial:∂ nabla:∇ ell:ℓ hbar:ħ in:∈ perp:⊥ parallel:∥ checkmark:✓ bullet:• "
-    "LaTeX:LaTeX TeX:TeX textbackslash:⧵ backslash:⧵ percent:%"
+    "pm:± mp:∓ times:× le:≤ leq:≤ leqslant:≤ ge:≥ geq:≥ geqslant:≥ lt:< gt:> ll:≪ gg:≫ ne:≠ neq:≠ "
+    "approx:≈ sim:∼ simeq:≃ cong:≅ lesssim:≲ gtrsim:≳ la:≲ ga:≳ lessapprox:≲ gtrapprox:≳ equiv:≡ "
+    "propto:∝ to:→ rightarrow:→ textpm:± texttimes:× textless:< textgreater:> cdot:· odot:⊙ oplus:⊕ "
+    "sun:⊙ Sun:⊙ earth:⊕ Earth:⊕ star:* ast:* circ:∘ prime:′ infty:∞ degree:° textdegree:° celsius:°C "
+    "textcelsius:°C micro:μ umu:μ ohm:Ω textohm:Ω micron:μm AA:Å angstrom:Å aa:å o:ø O:Ø l:ł L:Ł ss:ß "
+    "ae:æ oe:œ i:i j:j dag:† dagger:† ddag:‡ ddagger:‡ S:§ P:¶ ldots:… dots:… cdots:… nodata:… "
+    "textendash:– textemdash:— textminus:− textasciitilde:~ texttildelow:~ textperthousand:‰ permil:‰ "
+    "perthousand:‰ langle:⟨ rangle:⟩ vert:| lvert:| rvert:| mid:| |:‖ Vert:‖ lbrack:[ rbrack:] lbrace:{ "
+    "rbrace:} {:{ }:} %:% &:& #:# $:$ _:_ slash:/ colon:: sum:∑ prod:∏ int:∫ partial:∂ nabla:∇ ell:ℓ "
+    "hbar:ħ in:∈ perp:⊥ parallel:∥ checkmark:✓ bullet:• LaTeX:LaTeX TeX:TeX textbackslash:⧵ backslash:⧵ "
+    "percent:%"
 )
 _RAISED_SIGNS = _pairs(
     "arcsec:″ arcmin:′ arcdeg:° degr:° textonesuperior:1 texttwosuperior:2 textthreesuperior:3"
@@ -62,52 +63,56 @@ SYMBOLS: dict[str, str] = {
 }
 
 ACCENTS = _pairs(
-    "':\u0301 `:\u0300 ^:\u0302 \":\u0308 ~:\u0303 =:\u0304 .:\u0307 u:\u0306 v:\u030c H:\u030b c:\u0327 k:\u0328 "
-    "r:\u030a hat:\u0302 widehat:\u0302 tilde:\u0303 widetilde:\u0303 bar:\u0304 overline:\u0304 dot:\u0307 "
-    "ddot:\u0308 vec:\u20d7 mathring:\u030a check:\u030c acute:\u0301 breve:\u0306"
+    "':\u0301 `:\u0300 ^:\u0302 \":\u0308 ~:\u0303 =:\u0304 .:\u0307 u:\u0306 v:\u030c H:\u030b "
+    "c:\u0327 k:\u0328 r:\u030a hat:\u0302 widehat:\u0302 tilde:\u0303 widetilde:\u0303 bar:\u0304 "
+    "overline:\u0304 dot:\u0307 ddot:\u0308 vec:\u20d7 mathring:\u030a check:\u030c acute:\u0301 "
+    "breve:\u0306"
 )
 
 # The arguments that a command drops (see Stream.skip). What follows them is read as usual.
 _DROPPING = {
-    "": "! - / @ relax protect noindent indent centering raggedright raggedleft arraybackslash bf it rm sf tt sc sl "
-    "em cal mit bfseries itshape rmfamily sffamily ttfamily scshape slshape upshape mdseries normalfont tiny "
-    "scriptsize footnotesize small normalsize large Large LARGE huge Huge selectfont boldmath unboldmath "
-    "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag big Big bigg Bigg bigl "
-    "bigr Bigl Bigr biggl biggr Biggl Biggr middle textbf textit textsl textsc textsf texttt textup textmd emph "
-    "underline uline mathrm mathbf mathit mathsf mathtt mathcal mathbb mathfrak mathscr mathnormal mathbfit "
-    "boldsymbol bm bmath pmb mathrel mathbin mathord mathop smash rlap llap clap mathclap vcenter vbox vtop fbox "
-    "centerline underbrace overbrace hl nolinkurl url path maketitle tableofcontents listoftables listoffigures "
-    "newpage clearpage cleardoublepage smallskip medskip bigskip vfill strut mathstrut null nobreak allowbreak "
-    "sloppy sloppypar raggedbottom flushbottom frenchspacing listofchanges unskip ignorespaces leavevmode makeatletter makeatother begingroup endgroup bgroup egroup long "
-    "onecolumn onecolumngrid twocolumngrid FloatBarrier linenumbers nolinenumbers frontmatter mainmatter "
-    "backmatter singlespacing onehalfspacing doublespacing balance newblock natexlab bsp rotate startlongtable "
-    "colnumbers decimalcolnumbers decimals phn phs phd tablebreak colhead dcolhead software facility facilities "
-    "hline tableline colrule botrule hrule dotfill hrulefill today xspaceaddexceptions MakeUppercase "
-    "MakeLowercase DIFadd DIFaddbegin DIFaddend DIFdelbegin DIFdelend DIFaddFL DIFaddbeginFL DIFaddendFL "
-    "DIFdelbeginFL DIFdelendFL qed phantomsection ContinuedFloat printbibliography substack boxed lefteqn",
+    "": "! - / @ relax protect noindent indent centering raggedright raggedleft arraybackslash bf it rm "
+    "sf tt sc sl em cal mit bfseries itshape rmfamily sffamily ttfamily scshape slshape upshape "
+    "mdseries normalfont tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge "
+    "selectfont boldmath unboldmath displaystyle textstyle scriptstyle scriptscriptstyle limits "
+    "nolimits nonumber notag big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr middle "
+    "textbf textit textsl textsc textsf texttt textup textmd emph underline uline mathrm mathbf mathit "
+    "mathsf mathtt mathcal mathbb mathfrak mathscr mathnormal mathbfit boldsymbol bm bmath pmb mathrel "
+    "mathbin mathord mathop smash rlap llap clap mathclap vcenter vbox vtop fbox centerline underbrace "
+    "overbrace hl nolinkurl url path maketitle tableofcontents listoftables listoffigures newpage "
+    "clearpage cleardoublepage smallskip medskip bigskip vfill strut mathstrut null nobreak allowbreak "
+    "sloppy sloppypar raggedbottom flushbottom frenchspacing listofchanges unskip ignorespaces "
+    "leavevmode makeatletter makeatother begingroup endgroup bgroup egroup long onecolumn onecolumngrid "
+    "twocolumngrid FloatBarrier linenumbers nolinenumbers frontmatter mainmatter backmatter "
+    "singlespacing onehalfspacing doublespacing balance newblock natexlab bsp rotate startlongtable "
+    "colnumbers decimalcolnumbers decimals phn phs phd tablebreak colhead dcolhead software facility "
+    "facilities hline tableline colrule botrule hrule dotfill hrulefill today xspaceaddexceptions "
+    "MakeUppercase MakeLowercase DIFadd DIFaddbegin DIFaddend DIFdelbegin DIFdelend DIFaddFL "
+    "DIFaddbeginFL DIFaddendFL DIFdelbeginFL DIFdelendFL qed phantomsection ContinuedFloat "
+    "printbibliography substack boxed lefteqn",
     "*": "operatorname",
-    "[": "added object objectname dataset linebreak pagebreak nopagebreak toprule midrule bottomrule addlinespace "
-    "footnotemark tnoteref bigstrut makecell thead shortstack twocolumn",
+    "[": "added object objectname dataset linebreak pagebreak nopagebreak toprule midrule bottomrule "
+    "addlinespace footnotemark tnoteref bigstrut makecell thead shortstack twocolumn",
     "[[": "makebox framebox",
     "*{": "vspace enlargethispage",
     "{": "label index nocite phantom hphantom vphantom phm noalign cline hhline pagestyle thispagestyle "
-    "pagenumbering bibliographystyle graphicspath hypersetup sisetup linespread setstretch stepcounter newlength "
-    "refstepcounter tablewidth tabletypesize tablecolumns tablenum figurenum epsscale shorttitle shortauthors "
-    "titlerunning authorrunning received revised accepted published submitjournal submitted slugcomment journal "
-    "pubyear pagerange volume preprint pacs date altaffilmark inst orcid orcidlink corref fnref thanksref href "
-    "hypertarget hyperlink bibinfo bibfield edit explain sout st DIFdel DIFdelFL placetable placefigure tag "
-    "selectlanguage foreignlanguage urlstyle rowfont BibitemShut addbibresource tablefirsthead tabletail "
-    "tablelasttail adjustbox newcounter",
-    "[{": "documentclass documentstyle color textcolor colorbox rowcolor cellcolor columncolor arrayrulecolor "
-    "captionsetup rotatebox deleted replaced todo marginpar",
+    "pagenumbering bibliographystyle graphicspath hypersetup sisetup linespread setstretch stepcounter "
+    "newlength refstepcounter tablewidth tabletypesize tablecolumns tablenum figurenum epsscale "
+    "shorttitle shortauthors titlerunning authorrunning received revised accepted published "
+    "submitjournal submitted slugcomment journal pubyear pagerange volume preprint pacs date "
+    "altaffilmark inst orcid orcidlink corref fnref thanksref href hypertarget hyperlink bibinfo "
+    "bibfield edit explain sout st DIFdel DIFdelFL placetable placefigure tag selectlanguage "
+    "foreignlanguage urlstyle rowfont BibitemShut addbibresource tablefirsthead tabletail tablelasttail "
+    "adjustbox newcounter",
+    "[{": "documentclass documentstyle color textcolor colorbox rowcolor cellcolor columncolor "
+    "arrayrulecolor captionsetup rotatebox deleted replaced todo marginpar",
     "{[": "scalebox",
     "{[[": "raisebox",
-    "{{": "setlength addtolength setcounter addtocounter fontsize markboth defcitealias numberwithin settowidth "
-    "counterwithin",
+    "{{": "authorcomment setlength addtolength setcounter addtocounter fontsize markboth defcitealias "
+    "numberwithin settowidth counterwithin",
     "*{{": "resizebox",
     "[{{": "rule",
     "[[[{": "parbox",
-    "{[{": "newcolumntype",
     "{{{": "definecolor specialrule addcontentsline",
 }
 DROPPED = {name: signature for signature, names in _DROPPING.items() for name in commands(names)}
@@ -118,16 +123,16 @@ PICTURE = f" {IMAGE} "
 # Followed by a length with no braces: \hskip 2pt, \tabcolsep=3pt.
 LENGTHS = frozenset(
     commands(
-        "hskip vskip kern mkern mskip raise lower tabcolsep arraycolsep parindent parskip baselineskip itemsep "
-        "textwidth linewidth columnwidth hsize extrarowheight LTcapwidth looseness penalty epsfxsize epsfysize "
-        "movetabledown movetableright"
+        "hskip vskip kern mkern mskip raise lower tabcolsep arraycolsep parindent parskip baselineskip "
+        "itemsep textwidth linewidth columnwidth hsize extrarowheight LTcapwidth looseness penalty "
+        "epsfxsize epsfysize movetabledown movetableright"
     )
 )
 TEXT_BOXES = frozenset(commands("text textrm textnormal mbox hbox"))
 CITATIONS = frozenset(
     commands(
-        "cite citep citet citealt citealp citeauthor citeyear citeyearpar citenum citetalias citepalias Citet "
-        "Citep onlinecite parencite textcite autocite supercite footcite citeA citeNP"
+        "cite citep citet citealt citealp citeauthor citeyear citeyearpar citenum citetalias citepalias "
+        "Citet Citep onlinecite parencite textcite autocite supercite footcite citeA citeNP"
     )
 )
 REFERENCES = frozenset(commands("ref eqref pageref autoref cref Cref vref subref"))
@@ -136,9 +141,9 @@ HEADINGS = {"\\part": 1, "\\chapter": 1, "\\section": 2, "\\subsection": 3, "\\s
 HEADINGS |= {"\\paragraph": 5, "\\subparagraph": 6, "\\bmhead": 2}
 BYLINES = frozenset(
     commands(
-        "author Author affiliation affil altaffiliation address institute email ead correspondingauthor cortext "
-        "fntext tnotetext thanks keywords keyword collaboration nocollaboration offprints homepage corres funding "
-        "authorcontributions conflictsofinterest dataavailability"
+        "author Author affiliation affil altaffiliation address institute email ead correspondingauthor "
+        "cortext fntext tnotetext thanks keywords keyword collaboration nocollaboration offprints "
+        "homepage corres funding authorcontributions conflictsofinterest dataavailability"
     )
 )
 CAPTIONS = frozenset(
@@ -154,6 +159,7 @@ TABULARS = LONGTABLES.union(
 EQUATIONS = frozenset(
     environments("equation align eqnarray gather multline flalign alignat displaymath math")
 )
+BLOCK_STARTS = TABULARS - {"\\begin{array}"} | DELUXETABLES | TABLE_FLOATS | {"\\par", *HEADINGS}
 DRAWINGS = frozenset(environments("tikzpicture picture pspicture"))
 ENVIRONMENT_ARGUMENTS = {
     begin: signature
@@ -168,7 +174,7 @@ ENVIRONMENT_ARGUMENTS = {
     for begin in environments(names)
 }
 
-INTERNALS = frozenset(
+_INTERNALS = frozenset(
     commands("setbox ooalign halign ialign mathchoice mathpalette mathchar futurelet catcode")
 )
 # Papers often carry a copy of these, whose commands are understood without it.
@@ -227,6 +233,10 @@ _LIBRARY_SYMBOL = re.compile(r"(?:\\ensuremath)?\{?(\\[A-Za-z]+)\}?")
 def is_structural(name: str) -> bool:
     """Whether a command is read for its meaning, however the paper restyles it."""
     return name in _STRUCTURAL
+
+
+def is_internal(token: str) -> bool:
+    return token[0] == "\\" and ("@" in token or token in _INTERNALS)
 
 
 def is_known(name: str) -> bool:
