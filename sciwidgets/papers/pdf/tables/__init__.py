@@ -33,18 +33,18 @@ def take_tables(
 ) -> tuple[list[PlacedTable], list[str]]:
     """Take the tables off the sheets. Also gives a note for each caption with no readable table."""
     tables: list[PlacedTable] = []
-    unread: dict[str, int] = {}
+    unread: list[Region] = []
     for sheet in sheets:
-        captioned, labels = captioned_regions(sheet, body_size)
-        unread |= dict.fromkeys(labels, sheet.page)
+        regions, stranded = captioned_regions(sheet, body_size)
         unfinished = tables[-1].end if tables and _reaches(tables[-1].end, sheet) else None
-        regions = captioned + bare_regions(sheet, body_size, unfinished)
-        middle = (
-            (min(region.left for region in regions) + max(region.right for region in regions)) / 2
-            if regions
-            else 0
-        )
-        for region in sorted(regions, key=lambda region: (region.left > middle, region.rows[0].y)):
+        waiting = unread[-1] if unread and _ends_page_before(unread[-1], sheet) else None
+        regions += bare_regions(sheet, body_size, unfinished, from_top=bool(unfinished or waiting))
+        unread += stranded
+        for region in _in_reading_order(regions):
+            if waiting and not region.caption and _opens_column(region):
+                region.caption = waiting.caption
+                waiting.take()
+                waiting = None
             if tables and _continue(tables[-1], region, unwrapper):
                 region.take()
             elif (placed := _read(region, unwrapper)) and (region.caption or _is_table(placed)):
@@ -52,13 +52,25 @@ def take_tables(
                 tables.append(placed)
             elif region.caption:
                 sheet.lines += region.lines
-                unread[table_label(merged(region.caption[0]).text)[0]] = sheet.page
+                unread.append(region)
     read = {placed.table.label for placed in tables}
-    return tables, [
-        f"{label} on page {page} could not be read as a table."
-        for label, page in unread.items()
-        if label not in read
-    ]
+    pages = {region.label: region.sheet.page for region in unread if region.label not in read}
+    return tables, [f"{label} on page {page} could not be read as a table." for label, page in pages.items()]
+
+
+def _in_reading_order(regions: list[Region]) -> list[Region]:
+    middle = (
+        (min(region.left for region in regions) + max(region.right for region in regions)) / 2
+        if regions
+        else 0
+    )
+    return sorted(regions, key=lambda region: (region.left > middle, region.rows[0].y))
+
+
+def _ends_page_before(caption: Region, sheet: Sheet) -> bool:
+    last = caption.caption[-1][0]
+    under = sum(line.y > last.y + 2 for line in caption.sheet.lines)
+    return not caption.rows and caption.sheet.page + 1 == sheet.page and under < 2
 
 
 def _read(region: Region, unwrapper: Unwrapper, columns: list[Column] | None = None) -> PlacedTable | None:
@@ -100,7 +112,7 @@ def _is_table(placed: PlacedTable) -> bool:
         return False
     region = placed.start
     width = region.right - region.left
-    if sum(rule.end - rule.start > 0.9 * width for rule in region.horizontals) > 1 and len(table.rows) > 1:
+    if sum(rule.end - rule.start > 0.9 * width for rule in region.horizontals) > 1:
         return sum(map(bool, cells)) >= 0.4 * len(cells) and max(map(len, headings)) < 120
     return (
         len(table.rows) >= 3
@@ -124,7 +136,7 @@ def _reaches(region: Region, sheet: Sheet) -> bool:
 def _continue(placed: PlacedTable, region: Region, unwrapper: Unwrapper) -> bool:
     """Add a region's rows to the table before it, if they are more of the same."""
     table = placed.table
-    label = table_label(merged(region.caption[0]).text)[0] if region.caption else ""
+    label = region.label
     # A caption under a long table comes only with its last part.
     closes = bool(label) and not table.label and region.caption[0][0].y > region.rows[0].y
     if not (_follows(region, placed.end) if closes or not label else label.lower() == table.label.lower()):
@@ -153,23 +165,25 @@ def _continue(placed: PlacedTable, region: Region, unwrapper: Unwrapper) -> bool
 
 def _follows(region: Region, earlier: Region) -> bool:
     """Whether a region opens the page or column after the one that an earlier region closes."""
-    first, left, right = region.rows[0], region.left, region.right
-    over = [
-        line for line in region.sheet.lines if line.y < first.y - 2 and line.x0 < right and line.x1 > left
-    ]
-    moved = region.sheet is not earlier.sheet or left > earlier.right
-    return (
-        moved
-        and len(over) < 2
-        and _reaches(earlier, region.sheet)
-        and abs(first.size - earlier.rows[-1].size) < 0.6
-    )
+    moved = region.sheet is not earlier.sheet or region.left > earlier.right
+    alike = abs(region.rows[-1].size - earlier.rows[-1].size) < 0.6
+    return moved and alike and _opens_column(region) and _reaches(earlier, region.sheet)
+
+
+def _opens_column(region: Region) -> bool:
+    top, left, right = region.rows[0].y - 2, region.left, region.right
+    return sum(line.y < top and line.x0 < right and line.x1 > left for line in region.sheet.lines) < 2
 
 
 def _repeats_header(part: Table, table: Table) -> bool:
     """Whether a part has the table's headings, or at least the lowest of them."""
     own, first = (["".join(filter(str.isalnum, heading)) for heading in one.columns] for one in (part, table))
-    return len(own) == len(first) and any(own) and all(map(str.endswith, first, own))
+    return (
+        len(own) == len(first)
+        and any(own)
+        and any(first)
+        and all(a.endswith(b) or b.endswith(a) for a, b in zip(first, own, strict=True))
+    )
 
 
 def _fitting_columns(placed: PlacedTable, region: Region) -> list[Column] | None:

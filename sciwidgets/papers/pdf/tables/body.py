@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from statistics import median
 
 from sciwidgets.papers.pdf.geometry import Line, Rule
 from sciwidgets.papers.pdf.inline import Unwrapper
@@ -46,7 +45,7 @@ def _joined(drafts: list[Draft], columns: list[Column], rules: list[Rule]) -> li
     clashes = [_clash(upper, lower) for upper, lower in pairs]
     ruled = [bool(_closed_columns(upper, lower, columns, rules)) for upper, lower in pairs]
     between_rows = [gap for gap, clash in zip(gaps, clashes, strict=True) if clash and gap > 0]
-    spacing = median(between_rows) if between_rows else max(gaps, default=0)
+    spacing = sorted(between_rows)[len(between_rows) // 4] if between_rows else max(gaps, default=0)
     gridded = sum(ruled) > max(
         1, 2 * sum(clash and not rule for clash, rule in zip(clashes, ruled, strict=True))
     )

@@ -98,7 +98,8 @@ def _are_one(
     crossing = [cell for cell in spanning if cell.x0 < left.x1 and cell.x1 > right.x0]
     if shared == 0:
         beside = any(abs(a.y - b.y) < 0.8 * a.size for a in left.cells[:20] for b in right.cells[:20])
-        return not beside and (bool(crossing) or right.x0 - left.x1 < 2 * left.cells[0].size)
+        stray = bool(heads) and min(len(left.cells), len(right.cells)) < 4
+        return not beside and (stray or bool(crossing) or right.x0 - left.x1 < 2 * left.cells[0].size)
     numeric = all(is_value(cell.text) for cell in right.cells) and all(
         is_value(cell.text) for cell in left.cells
     )

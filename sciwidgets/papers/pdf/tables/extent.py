@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from statistics import median_low
 
 from sciwidgets.papers.pdf.geometry import Line, Rule, Sheet, same_size
@@ -21,32 +21,29 @@ def is_note(row: PrintedRow) -> bool:
     return bool(_NOTE.match(row.text)) and (not row.tabular or row.text[:4].lower() == "note")
 
 
-def rows_from(lines: Iterable[list[Line]], sheet: Sheet) -> Iterator[PrintedRow]:
-    """Printed rows up to the next caption."""
-    for row in lines:
-        if starts_caption(row[0]):
-            return
-        yield printed_row(row, sheet.verticals)
-
-
-def table_rows(candidates: Iterator[PrintedRow], horizontals: list[Rule]) -> list[PrintedRow]:
+def table_rows(candidates: list[list[Line]], sheet: Sheet) -> list[PrintedRow]:
     """The leading rows, read upwards or downwards, that make a table. Empty if they do not."""
-    rows = _until_break(candidates)
+    rows = _until_break(candidates, sheet)
     filled = [row for row in rows[:8] if row.tabular]
     if not filled:
         return []
     left, right = min(row.x0 for row in filled), max(row.x1 for row in filled)
     slack = 0.12 * (right - left)
-    full = [rule for rule in horizontals if rule.start < left + slack and rule.end > right - slack]
+    full = [rule for rule in sheet.horizontals if rule.start < left + slack and rule.end > right - slack]
     downwards = rows[-1].y >= rows[0].y
     # The rules of a later table say nothing about this one.
     top, bottom = sorted((rows[0].y, rows[-1].y))
     full = [rule for rule in full if top - 3 * rows[0].size < rule.at < bottom + 3 * rows[0].size]
     size = median_low(row.size for row in filled[:3])
+    walls = [rule for rule in sheet.verticals if left < rule.at < right]
     kept = seen = 0
     model = filled[0]
     for index, row in enumerate(rows):
         last = rows[max(index - 1, 0)]
+        if _is_walled_in(row, last, walls):
+            kept, seen = index + 1, seen + row.tabular
+            model = row if len(row.cells) >= len(model.cells) else model
+            continue
         crossed = rules_between(full, last, row)
         if seen and _closes(crossed, last):
             kept = index
@@ -78,15 +75,23 @@ def table_rows(candidates: Iterator[PrintedRow], horizontals: list[Rule]) -> lis
     return rows[:kept] if seen > 1 else []
 
 
-def _until_break(candidates: Iterator[PrintedRow]) -> list[PrintedRow]:
+def _until_break(candidates: list[list[Line]], sheet: Sheet) -> list[PrintedRow]:
+    """The rows up to a caption, a note that the table is continued, or a stretch of plain text."""
     rows: list[PrintedRow] = []
     plain = 0
-    for row in candidates:
+    for lines in candidates:
+        row = printed_row(lines, sheet.verticals)
         plain = 0 if row.tabular else plain + 1
-        if plain > 12 or (len(row.lines) == 1 and CONTINUED.fullmatch(row.text.removeprefix("Table"))):
+        if plain > 12 or starts_caption(lines[0]) or CONTINUED.fullmatch(row.text.removeprefix("Table")):
             break
         rows.append(row)
     return rows
+
+
+def _is_walled_in(row: PrintedRow, last: PrintedRow, walls: list[Rule]) -> bool:
+    """Whether a rule between two columns runs from one row to the other."""
+    top, bottom = sorted((row.y, last.y))
+    return any(wall.start < top and wall.end > bottom - 1 for wall in walls)
 
 
 def _like(rule: Rule, others: list[Rule]) -> bool:

@@ -82,11 +82,20 @@ def _subdivides(rows: list[PrintedRow], above: list[PrintedRow]) -> bool:
     stub = min((cell for row in above for cell in row.cells), key=lambda cell: cell.x0)
     left = min(cells, key=lambda cell: cell.x0)
     # The first column may have a heading at either level, or at none.
-    upper = max(len(row.cells) for row in above) - (stub.x1 < left.x0 and len(above[0].cells) > 1)
-    lower = max(len(row.cells) for row in rows) - (left.x1 < stub.x0 and any(row.tabular for row in above))
+    upper = _breadth(above) - (stub.x1 < left.x0 and len(above[0].cells) > 1)
+    lower = _breadth(rows) - (left.x1 < stub.x0 and any(row.tabular for row in above))
     if any(map(_holds_data, rows)):
         return lower > upper and left.x0 > stub.x1 + 2 * stub.size
     return lower > upper
+
+
+def _breadth(rows: list[PrintedRow]) -> int:
+    """The most cells that stand side by side in some rows, though perhaps not on one baseline."""
+    total, edge = 0, -inf
+    for cell in sorted((cell for row in rows for cell in row.cells), key=lambda cell: cell.x1):
+        if cell.x0 > edge:
+            total, edge = total + 1, cell.x1
+    return total
 
 
 def _covered(rules: list[Rule], left: float, right: float) -> float:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from sciwidgets.papers.pdf.geometry import Line, Rule, Sheet, baselines, by_y, same_size
 from sciwidgets.papers.pdf.lines import merged
 from sciwidgets.papers.pdf.tables.captions import CONTINUED, table_captions, table_label
-from sciwidgets.papers.pdf.tables.extent import notes_under, rows_from, table_rows
+from sciwidgets.papers.pdf.tables.extent import is_note, notes_under, table_rows
 from sciwidgets.papers.pdf.tables.lanes import lane
 from sciwidgets.papers.pdf.tables.rows import PrintedRow, is_prose, is_value, lane_rows, printed_row
 
@@ -30,6 +30,10 @@ class Region(Struct, eq=False):
         return [*chain(*self.caption, *(row.lines for row in self.rows), *chain(*self.notes))]
 
     @property
+    def label(self) -> str:
+        return table_label(merged(self.caption[0]).text)[0] if self.caption else ""
+
+    @property
     def left(self) -> float:
         return min(row.x0 for row in self.rows)
 
@@ -48,8 +52,8 @@ class Region(Struct, eq=False):
         self.sheet.lines = [line for line in self.sheet.lines if line not in own]
 
 
-def captioned_regions(sheet: Sheet, body_size: float) -> tuple[list[Region], list[str]]:
-    """The tables that have a caption, and the labels of captions that have no table."""
+def captioned_regions(sheet: Sheet, body_size: float) -> tuple[list[Region], list[Region]]:
+    """The tables that have a caption, and the captions that have no table, as regions with no rows."""
     regions, unread = [], []
     for start in sorted(table_captions(sheet), key=by_y):
         if start not in sheet.lines:
@@ -58,17 +62,23 @@ def captioned_regions(sheet: Sheet, body_size: float) -> tuple[list[Region], lis
             region.take()
             regions.append(region)
         else:
-            unread.append(table_label(start.text)[0])
+            rows = lane_rows((line for line in sheet.lines if line.y > start.y - 2), *lane(sheet, start, 1))
+            unread.append(
+                Region(
+                    sheet,
+                    [],
+                    _caption([row for row in rows if start in row or row[0].y > start.y], start, sheet),
+                    [],
+                )
+            )
     return regions, unread
 
 
-def bare_regions(sheet: Sheet, body_size: float, unfinished: Region | None) -> list[Region]:
+def bare_regions(sheet: Sheet, body_size: float, unfinished: Region | None, from_top: bool) -> list[Region]:
     """Rows of aligned cells with no caption. `unfinished` is a table that may go on here."""
-    short = [line for line in sheet.lines if len(line.text) < 45]
-    seeds = [row[-1] for row in baselines(short) if len(row) > 1 and any(is_value(line.text) for line in row)]
-    seeds = seeds if len(seeds) > 1 else []
+    seeds = _seeds(sheet)
     top = min(sheet.lines, key=by_y, default=None)
-    if unfinished and top:
+    if from_top and top:
         seeds.insert(0, top)
     regions: list[Region] = []
     taken: set[Line] = set()
@@ -80,7 +90,7 @@ def bare_regions(sheet: Sheet, body_size: float, unfinished: Region | None) -> l
         start = next((index for index, row in enumerate(rows) if seed in row), 0)
         while start and _leads_into(rows[start - 1], rows[start], sheet):
             start -= 1
-        if found := table_rows(rows_from(rows[start:], sheet), sheet.horizontals):
+        if found := table_rows(rows[start:], sheet):
             regions.append(
                 Region(sheet, found, [], notes_under(found[-1], rows[start + len(found) :], body_size))
             )
@@ -88,10 +98,26 @@ def bare_regions(sheet: Sheet, body_size: float, unfinished: Region | None) -> l
     return regions
 
 
+def _seeds(sheet: Sheet) -> list[Line]:
+    """A line from each row that has cells with numbers, or with rules between them."""
+    seeds = []
+    for lines in baselines(line for line in sheet.lines if not is_prose(line)):
+        if len(lines) > 1 or len(lines[0].runs) > 1:
+            row = printed_row(lines, sheet.verticals)
+            walled = any(
+                row.x0 < wall.at < row.x1 and wall.start < row.y < wall.end for wall in sheet.verticals
+            )
+            if row.tabular and (walled or any(is_value(cell.text) for cell in row.cells)):
+                seeds.append(lines[-1])
+    return seeds if len(seeds) > 1 else []
+
+
 def _leads_into(upper: list[Line], lower: list[Line], sheet: Sheet) -> bool:
     """Whether a printed row belongs to the table that the row under it is in."""
     row = printed_row(upper, sheet.verticals)
     pitch = (lower[0].y - row.y) / row.size
+    if pitch < 0.8:
+        return True
     if row.tabular:
         return pitch < 2.8 and not all(map(is_prose, row.lines))
     return pitch < 1.9 and same_size(row.size, lower[0].size) and len(row.text) < 40 and row.x0 > lower[0].x1
@@ -105,18 +131,23 @@ def _under_or_over(sheet: Sheet, start: Line, body_size: float) -> Region | None
     end = caption[-1][0]
     rows = lane_rows(sheet.lines, *_ruled_bounds(sheet, end, 1, bounds))
     rows = [row for row in rows if row[0].y > end.y + 0.4 * end.size]
-    below = table_rows(rows_from(rows, sheet), sheet.horizontals)
+    below = table_rows(rows, sheet)
     gap_below = below[0].y - end.y if below else float("inf")
 
     earlier = lane_rows(sheet.lines, *_ruled_bounds(sheet, start, -1, lane(sheet, start, -1)))
     earlier = [row for row in reversed(earlier) if row[0].y < start.y - 0.4 * start.size]
-    above = table_rows(rows_from(earlier, sheet), sheet.horizontals) if gap_below > 2.5 * start.size else []
+    above = table_rows(earlier, sheet) if gap_below > 2.5 * start.size else []
     if (
         above
         and start.y - above[0].y < min(5 * start.size, 0.8 * gap_below)
         and above[0].size < 1.3 * start.size
     ):
-        return Region(sheet, above[::-1], caption, [])
+        rows_over = above[::-1]
+        end_of_body = next((i for i in range(2, len(above)) if is_note(rows_over[i])), len(above))
+        notes = [[row.lines for row in rows_over[end_of_body:]]]
+        if any(row.tabular for row in rows_over[end_of_body:]) or not notes[0]:
+            return Region(sheet, rows_over, caption, [])
+        return Region(sheet, rows_over[:end_of_body], caption, notes)
     if gap_below < 7 * start.size:
         return Region(sheet, below, caption, notes_under(below[-1], rows[len(below) :], body_size))
     return None
@@ -140,7 +171,7 @@ def _beside(sheet: Sheet, start: Line, body_size: float) -> Region | None:
                 (line for line in sheet.lines if line.y > start.y - 1), start.x0 - 3, rule.start
             )
             rows = lane_rows((line for line in sheet.lines if line.y > rule.at), rule.start - 3, rule.end + 3)
-            if start in margin[0] and (found := table_rows(rows_from(rows, sheet), sheet.horizontals)):
+            if start in margin[0] and (found := table_rows(rows, sheet)):
                 notes = notes_under(found[-1], rows[len(found) :], body_size)
                 return Region(sheet, found, _caption(margin, start, sheet), notes)
     return None
