@@ -36,6 +36,8 @@ class Endpoint:
         parts = _split(base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL)
         own_address = parts.scheme == "https" and parts.port in (None, 443)
         self._provider_key = PROVIDER_KEYS.get(parts.hostname or "") if own_address else None
+        # The variables whose key may go to this address, in order.
+        self.key_variables = tuple(filter(None, (self._provider_key, GENERAL_KEY)))
         self._root = f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}"
         self._root += _OPERATION.sub("", parts.path.rstrip("/"))
         self._query = f"?{parts.query}" if parts.query else ""
@@ -74,7 +76,7 @@ class Endpoint:
         if parts.username or parts.password:
             login = unquote(f"{parts.username or ''}:{parts.password or ''}")
             return "Basic", b64encode(login.encode()).decode(), "base_url"
-        for variable in filter(None, (self._provider_key, GENERAL_KEY)):
+        for variable in self.key_variables:
             if key := _checked(os.environ.get(variable, ""), variable):
                 return "Bearer", key, variable
         return "", "", ""
