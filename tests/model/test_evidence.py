@@ -164,7 +164,7 @@ async def test_a_quoted_value_is_marked_and_an_own_statement_is_preferred(extrac
     quoted = "Roe et al. (2019) found that DF44 has a radius of 4.7 kpc."
     item = {"name": "DF44", "radius": "4.7 kpc"}
     (entity,) = await extract(quoted, item)
-    assert entity.claims[1].cited
+    assert (entity.claims[1].cited, entity["context"]) == (True, "cited")
     (entity,) = await extract(f"{quoted}\n\nWe find that DF44 has a radius of 4.7 kpc.", item)
     assert not entity.claims[1].cited
 

@@ -109,6 +109,15 @@ async def test_three_names_pair_with_three_values(extract):
         ("| Name | Radius (kpc) |\n|---|---|\n| Leo | 2 |\n| Leo Minor | 3.1 |", "Leo", False),
         ("| Name | Radius (kpc) | Radius error (kpc) |\n|---|---|---|\n| Leo | 20 | 3.1 |", "Leo", False),
         ("The radius of Si@C at 30 °C is 3.1 kpc. It spans a radius of 2 kpc when cold.", "Si@C", True),
+        ("For run 1 we get a radius of 2 kpc. For run 2 we get a radius of 3.1 kpc.", "run 1", False),
+        ("DF2 has a radius of 2 kpc. Its companion has a radius of 3.1 kpc.", "DF2", False),
+        ("DF2 orbits NGC 1052, whose radius is 3.1 kpc.", "DF2", False),
+        ("DF2 orbits NGC 1052, whose radius is 3.1 kpc.", "NGC 1052", True),
+        ("The radius of DF2 has an uncertainty of 3.1 kpc.", "DF2", False),
+        ("DF2 is 3.1 kpc larger in radius than DF4.", "DF2", False),
+        ("Antlia is a faint and diffuse galaxy with a radius of 3.1 kpc.", "Antlia", True),
+        ("We get a radius of 3.1 kpc and a mass of 2 Msun for DF2, and 4 kpc for DF4.", "DF2", True),
+        ("| Name | Host | Radius (kpc) |\n|---|---|---|\n| DF2 | NGC 1052 | 3.1 |", "NGC 1052", False),
         ("DF2 in the NGC 1052 group has a radius of 3.1 kpc.", "NGC 1052", False),
         ("DF2 has a radius of 3.1 kpc in the NGC 1052 group.", "DF2", True),
         ("DF2 has a radius of 3.1 kpc in the NGC 1052 group.", "NGC 1052", False),
@@ -138,7 +147,7 @@ async def test_a_repeated_number_is_taken_from_the_place_that_ties_it(extract):
 async def test_an_unlinked_value_is_kept_with_a_note(extract):
     paper = "DF2 has a radius of 2.2 kpc.\n\nDF4 has a radius of 1.6 kpc."
     result = await extract(paper, {"name": "DF2", "radius": "1.6 kpc"})
-    assert result[0]["radius"] == 1.6
+    assert (result[0]["radius"], result[0]["context"]) == (1.6, "unlinked radius")
     assert result.notes == ["Unlinked, so review against the paper: radius 1.6 kpc of DF2."]
 
 

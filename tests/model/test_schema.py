@@ -100,3 +100,19 @@ def test_a_schema_that_cannot_be_a_row_is_refused(scripted):
     for schema, message in ((Survey, "one row"), (Misspelt, "kcp"), ({"type": "object"}, "Pydantic model")):
         with pytest.raises(sw.FieldError, match=message):
             sw.AsyncLLMEntityExtractor(scripted([]), schema=schema)
+
+
+async def test_a_unit_in_a_fields_name_or_description_counts(extract):
+    class Named(BaseModel):
+        name: str
+        distance_mpc: float | None = None
+        radius_kpc: float | None = None
+        age: float | None = Field(None, description="Age of the stars in Gyr")
+        mass_a: float | None = None
+        bar: Literal["none", "strong"]
+
+    paper = "DF44 has a distance of 850 kpc, a radius of 12 arcsec, an age of 500 Myr and a mass of 3 Msun."
+    item = {"name": "DF44", "distance_mpc": 850, "radius_kpc": 12, "age": 500, "mass_a": 3, "bar": "none"}
+    result = await extract(paper, item, fields=None, schema=Named)
+    assert [result[0][key] for key in Named.model_fields] == ["DF44", 0.85, None, 0.5, 3, "none"]
+    assert [(each.field, each.rule) for each in result.rejections] == [("radius_kpc", "unit")]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -35,15 +36,21 @@ _CAPITALIZED = re.compile(
     r"[A-Z](?<![\w^{/°−–-][A-Z])[^\W_]*(?:[-−–+.][^\W_]+)*(?![\w])"
     r"(?P<suffix> (?:\d[^\W_]*(?:[-−–+][^\W_]+)*|[A-Zb-h]|[IVX]+)(?![\w=]|[.,]\d| =))?"
 )
-_OPENS_CLAUSE = re.compile(
-    r"(?:\b(?:and|while|whereas|but|followed by|for|(?:that|those) of) |; )(?:[Tt]he )?([^\W\d_][^\s,;()]*)"
+_LABEL = re.compile(r"\b([A-Za-z]{3,}) (?:\d{1,3}[a-z]?|[A-Z]|[IVX]+)\b(?![.,]\d)")
+_UNNAMED = re.compile(
+    r"((?:[Aa]nother|[Tt]he other|[Tt]he latter|(?:[Ii]ts|[Tt]he|[Aa]) (?:companion|host|neighbou?r|satellite"
+    r"|parent|control)))(?: \w+){0,4}?(?= (?:has|had|is|was|lies|shows|showed)\b)"
 )
 _FIRST_WORD = re.compile(r"([^\W\d_][^\s,;()]*)")
-_AFTER_PAUSE = re.compile(rf"[,.] {_FIRST_WORD.pattern}")
+_AFTER_PAUSE = re.compile(rf"(?:[,.]| and) (?:the )?{_FIRST_WORD.pattern}")
+_OPENS_CLAUSE = re.compile(
+    rf"(?:\b(?:while|whereas|but|followed by|for|(?:that|those) of) |, and |; )(?:the )?{_FIRST_WORD.pattern}"
+)
 _ACTS = re.compile(
     r"(?: \([^()]{0,60}\))?,? (?:has|had|is|was|lies|spans|shows|showed|exhibit(?:s|ed)|display(?:s|ed)"
-    r"|reache[sd]|deliver(?:s|ed)|made|accounted)\b"
+    r"|reache[sd]|deliver(?:s|ed)|made|accounted|which|whose)\b"
 )
+_HAS_VALUE = re.compile(r" \(?\d")
 _PREPOSITION = re.compile(
     r"(?:(?P<head>\S+) )?\b(?:(?P<of>of)"
     r"|(?P<aside>unlike|like|than|near|(?:compared|similar|next|close) (?:to|with)|as (?:for|in|with))"
@@ -95,11 +102,37 @@ def has_new_words(text: str, vocabulary: Vocabulary | None = None, *, verbs: boo
 def _strangers(
     index: PaperIndex, sentence: Span, name: Name, known: list[Span], vocabulary: Vocabulary
 ) -> list[Span]:
-    """Names that the reply lacks: those that look like ours, and those that act as a subject."""
-    text = index.text
-    kind = _kind(text[slice(*name.spelled[0])])
-    taken = [*known, *((each.start, each.end) for each in index.measurements(sentence) if each.unit)]
-    candidates = []
+    """Objects that the reply lacks, told by their looks or by their place in the sentence."""
+    text, values = index.text, index.measurements(sentence)
+    ours = text[slice(*name.spelled[0])]
+    kind = _kind(ours)
+    taken = [*known, *((each.start, each.end) for each in values if each.unit)]
+    candidates = [
+        *_capitalized(text, sentence, kind, taken, vocabulary),
+        *(found.span(1) for found in _UNNAMED.finditer(text, *sentence)),
+    ]
+    if label := _LABEL.fullmatch(ours):
+        labels = _LABEL.finditer(text, *sentence)
+        candidates += (found.span() for found in labels if found[1].lower() == label[1].lower())
+    if kind == "word":
+        candidates += _clause_openers(text, sentence, vocabulary)
+    # "3-octanol (4.4%)": a value in brackets belongs to what stands before them.
+    for end in (value.start - 2 for value in values if text.endswith(" (", 0, value.start)):
+        start = max(sentence[0], text.rfind(" ", 0, end) + 1)
+        word = text[start:end]
+        if has_new_words(word, vocabulary) and (not word.isalpha() or (kind == "word" and not known)):
+            candidates.append((start, end))
+    citations = [found.span() for found in CITATION.finditer(text, *sentence)] if candidates else []
+    strangers: list[Span] = []
+    for start, end in candidates:
+        if not _overlaps((start, end), taken + strangers) and not _overlaps((start, end + 2), citations):
+            strangers.append((start, end))
+    return strangers
+
+
+def _capitalized(
+    text: str, sentence: Span, kind: str, taken: list[Span], vocabulary: Vocabulary
+) -> Iterator[Span]:
     for found in _CAPITALIZED.finditer(text, *sentence):
         start, end = found.span()
         if found["suffix"] and _overlaps(found.span("suffix"), taken):
@@ -112,27 +145,18 @@ def _strangers(
         ):
             introduced = text.endswith((" for ", " of "), 0, start) and _kind(word) != "word"
             if _kind(word) == kind or introduced or _ACTS.match(text, end):
-                candidates.append((start, end))
-    if kind == "word":
-        taken += candidates
-        paused = (found for found in _AFTER_PAUSE.finditer(text, *sentence) if _ACTS.match(text, found.end()))
-        openers = filter(
-            None, (_FIRST_WORD.match(text, *sentence), *_OPENS_CLAUSE.finditer(text, *sentence), *paused)
-        )
-        opened = (found for found in openers if has_new_words(found[1], vocabulary))
-        candidates += [found.span(1) for found in opened if not _overlaps(found.span(1), taken)]
-    for value in index.measurements(sentence):
-        # "3-octanol (4.4%)": a value in brackets belongs to what stands before them.
-        if text.endswith(" (", 0, value.start):
-            start = max(sentence[0], text.rfind(" ", 0, value.start - 2) + 1)
-            word, span = text[start : value.start - 2], (start, value.start - 2)
-            is_name = has_new_words(word, vocabulary) and (
-                not word.isalpha() or (kind == "word" and not known)
-            )
-            if is_name and not _overlaps(span, taken + candidates):
-                candidates.append(span)
-    citations = [found.span() for found in CITATION.finditer(text, *sentence)] if candidates else []
-    return [(start, end) for start, end in candidates if not _overlaps((start, end + 2), citations)]
+                yield start, end
+
+
+def _clause_openers(text: str, sentence: Span, vocabulary: Vocabulary) -> Iterator[Span]:
+    """Where a name that is an ordinary word would stand."""
+    paused = (
+        found
+        for found in _AFTER_PAUSE.finditer(text, *sentence)
+        if _ACTS.match(text, found.end()) or _HAS_VALUE.match(text, found.end())
+    )
+    openers = (_FIRST_WORD.match(text, *sentence), *_OPENS_CLAUSE.finditer(text, *sentence), *paused)
+    return (found.span(1) for found in openers if found and has_new_words(found[1], vocabulary))
 
 
 def _kind(name: str) -> str:

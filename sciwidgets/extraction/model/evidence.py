@@ -39,7 +39,12 @@ class EvidenceCheck:
         self, values: Mapping[str, Any], slots: Sequence[Slot], label: str | None, context: Any
     ) -> Row | None:
         """None for an item that is empty, or of which nothing is left."""
-        given = {key: value for key, value in values.items() if not is_empty(value)}
+        choices = {slot.name: slot.choices for slot in slots if slot.choices}
+        given = {
+            key: value
+            for key, value in values.items()
+            if value in choices.get(key, ()) or not is_empty(value)
+        }
         name, written = None, ""
         if label and given:
             written = as_text(given.get(label)) or ""

@@ -17,7 +17,7 @@ from sciwidgets.extraction.model.free import free_entity, free_label, free_slots
 from sciwidgets.extraction.model.mapping import Columns
 from sciwidgets.extraction.model.properties import Vocabulary
 from sciwidgets.extraction.model.replies import shown, slot_values
-from sciwidgets.extraction.model.rows import Row, merged
+from sciwidgets.extraction.model.rows import Row, marked_context, merged
 from sciwidgets.extraction.model.slots import Slot
 from sciwidgets.extraction.tables import read_mapped_table
 from sciwidgets.papers.model import Paper
@@ -118,6 +118,7 @@ class Job:
     def extraction(self, rows: Sequence[Row], rejections: Iterable[Rejection]) -> Extraction:
         extraction = Extraction((), dict.fromkeys(rejections))
         for row in merged(rows):
+            row.context = marked_context(row)
             if self.schema:
                 made = self.schema.entity(row)
             else:

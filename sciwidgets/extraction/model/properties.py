@@ -20,7 +20,7 @@ _PROPERTIES = [
         width|wide height|tall|altitude|elevation depth|deep thickness|thick wavelength mass|weight|weighs
         period age|old|aged duration lifetime temperature velocity|speed dispersion conductivity capacity
         strength modulus hardness pressure voltage density yield purity efficiency porosity elongation
-        redshift eccentricity"""
+        redshift eccentricity resolution view"""
     )
 ]
 _PROPERTY_OF = {singular(word): group[0] for group in _PROPERTIES for word in group}
@@ -65,6 +65,9 @@ class Vocabulary:
     def __init__(self, fields: Sequence[Field]) -> None:
         self._phrases = {field.name: field_phrases(field) for field in fields if not field.is_text}
         self.words = {word for phrases in self._phrases.values() for phrase in phrases for word in phrase}
+        self.text_words = {
+            word for field in fields if field.is_text for phrase in field_phrases(field) for word in phrase
+        }
         self._properties = {
             name: {word for phrase in phrases for word in phrase if word in _PROPERTY_OF}
             for name, phrases in self._phrases.items()

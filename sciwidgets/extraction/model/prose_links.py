@@ -28,6 +28,13 @@ _ADJACENT = re.compile(r"(?:['’]s|[\s(:=]|[^\W_](?:_\S+)? ?=)*")
 _CONDITION = r"(?: at [^,;()]{1,24}?)?"
 _FOR_NAME = re.compile(rf"\)?{_CONDITION}(?: \(|(?: (?:was|were|is|are) \w+)? for (?:the )?)")
 _IN_NAME = re.compile(rf"\)?{_CONDITION}(?:(?: (?:was|were|is|are) \w+)? (?:in|of|by|from|with))? (?:the )?")
+_RELATIVE = re.compile(r",? (?:which|whose) [^,;]*")
+_DIFFERENCE_BEFORE = re.compile(
+    r"\b(?:(?:uncertainty|error|scatter|\w+crease|difference) (?:of|is|was)|\w+creased by) \Z"
+)
+_DIFFERENCE_AFTER = re.compile(
+    r" (?:larger|smaller|bigger|higher|lower|longer|shorter|more|less|farther|closer)\b"
+)
 _TRAILER = re.compile(r" (?:in )?([a-z]+)")
 _INTRODUCED_BY_AT = re.compile(r"\bat(?: about| roughly| around)? \Z")
 _REFERS_BACK = re.compile(r"\b[Ii]ts?\b")
@@ -47,6 +54,11 @@ class ProseLinks:
 
     def _read_affinity(self, field: str, sentence: Span, value: Measurement) -> float:
         text, vocabulary = self._text, self._vocabulary
+        before = _DIFFERENCE_BEFORE.search(text, max(sentence[0], value.start - 20), value.start)
+        if (before or _DIFFERENCE_AFTER.match(text, value.end)) and vocabulary.is_derived(
+            field, "difference"
+        ):
+            return OTHER
         trailer = _TRAILER.match(text, value.end, sentence[1])
         if trailer and vocabulary.names_property(trailer[1]) and vocabulary.affinity(field, trailer[1]) == 1:
             return 1
@@ -72,7 +84,7 @@ class ProseLinks:
         kindred = [each for each in earlier[-12:] if alike(each, value)]
         if kindred and len(earlier) < 40:
             gap = self._gap(measurements, kindred[-1].end, listed[0].start)
-            if not has_new_words(gap, verbs=True):
+            if not has_new_words(_PHRASE_BREAK.split(gap)[-1], verbs=True):
                 return self.affinity(field, sentence, kindred[-1])
         return 0
 
@@ -94,7 +106,8 @@ class ProseLinks:
         if owner:
             return owner.ours and self._runs_on(field, owner.end, sentence, value)
         if after and not after[0].oblique and not _PARTING.search(self._text, value.end, after[0].start):
-            later = (each for each in measurements if each.start >= value.end)
+            end = after[0].start if self._text.endswith(" for ", 0, after[0].start) else sentence[1]
+            later = (each for each in measurements if value.end <= each.start < end)
             return after[0].ours and not any(self._competes(field, sentence, each, value) for each in later)
         if any(each.ours for each in before) and not any(each.aside for each in before):
             return False
@@ -110,6 +123,8 @@ class ProseLinks:
     def _nearest_owner(self, actors: Sequence[Actor], value: Measurement) -> Actor | None:
         """The last name of the value's clause, passing over those in an aside or after a preposition."""
         text = self._text
+        if actors and _RELATIVE.fullmatch(text, actors[-1].end, value.start):
+            return actors[-1]
         open_actors = [
             each
             for each in actors

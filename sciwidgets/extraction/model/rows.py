@@ -66,6 +66,14 @@ def merged(rows: Sequence[Row]) -> list[Row]:
     return kept
 
 
+def marked_context(row: Row) -> str:
+    """The context with the marks that must show in the table itself, and not only in the claims."""
+    values = [claim for claim in row.claims if not isinstance(claim.value, str)]
+    cited = ["cited"] if values and all(claim.cited for claim in values) else []
+    unlinked = [f"unlinked {claim.field}" for claim in row.claims if not claim.linked]
+    return "; ".join(dict.fromkeys(filter(None, [*row.context.split("; "), *cited, *unlinked])))
+
+
 def review_notes(claims: Iterable[Claim]) -> list[str]:
     unlinked = [claim for claim in claims if not claim.linked]
     if not unlinked:

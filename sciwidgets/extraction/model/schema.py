@@ -6,6 +6,7 @@ import enum
 import re
 import types
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -17,10 +18,16 @@ from sciwidgets.extraction.fields import Field
 from sciwidgets.extraction.model.replies import shown
 from sciwidgets.extraction.model.rows import Row
 from sciwidgets.extraction.model.slots import Slot
+from sciwidgets.extraction.vocabulary import word_set
 from sciwidgets.quantities import check_unit
 from sciwidgets.records import Entity, Rejection
 
 _UNIT_IN_DESCRIPTION = re.compile(r"(?:\bin |[(\[])([^()\[\],;]+?)[)\].]*\Z")
+# Names are written in lower case, where `distance_mpc` would be in milliparsecs.
+_CAPITALS = {
+    unit.lower(): unit
+    for unit in word_set("Mpc Gpc Myr Gyr Msun Rsun eV keV MeV GeV Pa kPa MPa GPa Hz kHz MHz GHz K V kJ mAh")
+}
 _BOUNDS = ("lo", "hi", "text")
 
 
@@ -93,8 +100,11 @@ def _slot(name: str, info: FieldInfo, kinds: Sequence[Any], many: bool) -> Slot:
     if not kinds or not all(kind in (int, float, Decimal) for kind in kinds):
         return Slot(Field(name, aliases), description, many=many)
     unit = info.json_schema_extra.get("unit") if isinstance(info.json_schema_extra, dict) else None
+    # A short ending may be no unit at all (`radius_a`, `t_min`): it converts, but rejects nothing.
+    hint = _hinted_unit(name, description) if unit is None else ""
+    if len(hint) > 2 and hint != "min":
+        unit = hint
     if unit is None:
-        hint = _hinted_unit(name, description)
         return Slot(Field(name, aliases, ""), description, any_unit=True, hinted_unit=hint, many=many)
     try:
         check_unit(str(unit))
@@ -108,11 +118,9 @@ def _hinted_unit(name: str, description: str) -> str:
     described = _UNIT_IN_DESCRIPTION.search(description)
     suffixes = [name[at + 1 :].replace("_per_", "/") for at, sign in enumerate(name) if sign == "_"]
     for unit in [*([described[1]] if described else []), *suffixes]:
-        for spelling in (unit, unit.capitalize()):
-            try:
-                check_unit(spelling)
-            except UnitError:
-                continue
+        spelling = _CAPITALS.get(unit, unit)
+        with suppress(UnitError):
+            check_unit(spelling)
             return spelling
     return ""
 

@@ -7,11 +7,13 @@ from bisect import bisect_left, bisect_right
 
 from sciwidgets.extraction.model.index import HEADER, Cell, Line, PaperIndex
 from sciwidgets.extraction.model.mentions import Name, Names
-from sciwidgets.extraction.model.properties import OTHER, Vocabulary
+from sciwidgets.extraction.model.properties import OTHER, Vocabulary, stems
+from sciwidgets.extraction.vocabulary import word_set
 from sciwidgets.papers.model import Table
 
 _WORD = re.compile(r"[^\W\d_]")
 _GOES_ON = re.compile(r" \w")
+_RELATED = word_set("host parent neighbour neighbor nearest note comment remark")
 _NUMERIC = re.compile(r"[^\w|]{0,4}\d")
 _SUBHEADING = re.compile(r"\A[A-Za-z][a-z -]*(?:parameters|properties|quantities):?\Z", re.I)
 _VALUE_HEADING = re.compile(r"\b(?:values?|mean|median|estimates?|best|adopted|results?|this work)\b", re.I)
@@ -77,7 +79,7 @@ class TableLinks:
         if name_row == HEADER:
             return name_column == column or (name_column == 0 and self._has_one_object(cell))
         if name_row == row:
-            return _same_block(table, name_column, column)
+            return _same_block(table, name_column, column) and not self._is_remark(table, name_column)
         if name_row > row:
             return False
         between = [Cell(table, at, name_column) for at in range(name_row + 1, min(row, name_row + 200) + 1)]
@@ -90,6 +92,10 @@ class TableLinks:
         # A name printed once for several rows.
         unnamed = not any(table.rows[each.row][name_column] for each in between)
         return in_group and unnamed and _same_block(table, name_column, column)
+
+    def _is_remark(self, table: Table, column: int) -> bool:
+        """Whether a column names something that the row's object is only related to."""
+        return bool(column and stems(table.columns[column]) & _RELATED - self._vocabulary.text_words)
 
     def _has_one_object(self, cell: Cell) -> bool:
         """Rows are properties or conditions, and no other column could be another object's."""
