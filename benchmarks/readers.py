@@ -30,6 +30,18 @@ CORPUS = SHARED / "corpus"
 FOLDERS = {"jats": ("jats", "pairs"), "latex": ("latex",), "html": ("html",), "docx": ("docx",)}
 DECIMAL = re.compile(r"\d+\.\d+")
 SENTENCE = "The galaxy DF44 (see above) has a radius of 3.2 ± 0.4 kpc, which we measured in deep images. "
+# The start, a paragraph, a table's head, row and tail, and the end.
+MARKUP = {
+    "md": "@{} 10⁸.\n\n@| Name | R |\n|---|---|\n@| A | 3.2 ± 0.4 |\n@\n@",
+    "xml": "<article><front/><body>@<p>{} 10<sup>8</sup>.</p>@<table-wrap><table>"
+    "@<tr><td>A</td><td>3.2 ± 0.4</td></tr>@</table></table-wrap>@</body></article>",
+    "html": "<html>@<p>{} 10<sup>8</sup>.</p>@<table>@<tr><td>A<td>3.2 ± 0.4@</table>@",
+    "tex": r"\documentclass{book}\def\power{$10^8$}\begin{document}@{} \power.\par @\begin{tabular}{ll}"
+    r"@A & $3.2\pm0.4$ \\@\end{tabular}@\end{document}",
+    "docx": '<w:document xmlns:w="urn:word">@<w:p><w:r><w:t>{}</w:t></w:r></w:p>@<w:tbl>@<w:tr>'
+    "<w:tc><w:p><w:r><w:t>A</w:t></w:r></w:p></w:tc><w:tc><w:p><w:r><w:t>3.2 ± 0.4</w:t></w:r></w:p></w:tc>"
+    "</w:tr>@</w:tbl>@</w:document>",
+}
 
 
 def papers(format):
@@ -66,7 +78,7 @@ def decimals_in_source_tables(format, path):
         texts = ["".join(cell.itertext("{*}t")) for cell in cells]
     else:
         parser = etree.HTMLParser() if format == "html" else etree.XMLParser(resolve_entities=False)
-        cells = "//table[count(.//tr) > 1]//td//text()[not(ancestor::annotation or ancestor::annotation-xml)]"
+        cells = "//table[count(.//tr) > 1]//td//text()[not(ancestor::*[starts-with(name(), 'annotation')])]"
         texts = etree.parse(path, parser).xpath(cells)
     return Counter(DECIMAL.findall(" ".join(texts)))
 
@@ -131,22 +143,7 @@ def jats_scores(scratch):
 
 def thesis(format, pages, scratch):
     """A page is four paragraphs and a table of ten rows."""
-    head, row, tail, paragraph, start, end = {
-        "md": ("| Name | R |\n|---|---|\n", "| A | 3.2 ± 0.4 |\n", "\n", "{} 10⁸.\n\n", "", ""),
-        "xml": (
-            "<table-wrap><table>", "<tr><td>A</td><td>3.2 ± 0.4</td></tr>", "</table></table-wrap>",
-            "<p>{} 10<sup>8</sup>.</p>", "<article><front/><body>", "</body></article>",
-        ),
-        "html": ("<table>", "<tr><td>A<td>3.2 ± 0.4", "</table>", "<p>{} 10<sup>8</sup>.</p>", "<html>", ""),
-        "tex": (
-            r"\begin{tabular}{ll}", r"A & $3.2\pm0.4$ \\", r"\end{tabular}", "{} \\power.\n\n",
-            r"\documentclass{book}\def\power{$10^8$}\begin{document}", r"\end{document}",
-        ),
-        "docx": (
-            "<tbl>", "<tr><tc><p><r><t>A</t></r></p></tc><tc><p><r><t>3.2 ± 0.4</t></r></p></tc></tr>", "</tbl>",
-            "<p><r><t>{}</t></r></p>", '<document xmlns="urn:word"><body>', "</body></document>",
-        ),
-    }[format]  # fmt: skip
+    start, paragraph, head, row, tail, end = MARKUP[format].split("@")
     text = start + (paragraph.format(SENTENCE * 8) * 4 + head + row * 10 + tail) * pages + end
     path = scratch / f"thesis.{format}"
     if format == "docx":
@@ -166,10 +163,10 @@ def cost(path):
 
 def growth(scratch):
     rows = []
-    for format in ("md", "xml", "html", "tex", "docx"):
+    for format in MARKUP:
         rows.append({"format": format})
         for pages in (10, 500, 5000):
-            command = [sys.executable, "-m", "benchmarks.readers", "--cost", thesis(format, pages, scratch)]
+            command = [sys.executable, "-m", "benchmarks.readers", "--cost", format, str(pages), scratch]
             used = json.loads(subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout)
             rows[-1][f"{pages} pages"] = f"{used['ms'] / pages:.2f} ms a page, {used['MB']:.0f} MB"
     print_table("Growth: CPU time, and peak memory of the process", rows)
@@ -193,8 +190,8 @@ def text_speed():
 
 def main():
     match sys.argv[1:]:
-        case ["--cost", path]:
-            print(json.dumps(cost(path)))
+        case ["--cost", format, pages, scratch]:
+            print(json.dumps(cost(thesis(format, int(pages), Path(scratch)))))
         case ["--peer", format, *files]:
             parse = peer_parser(format).extract_text
             print(sum(best_time(lambda file=file: parse(Path(file).read_bytes())) for file in files))
@@ -205,9 +202,10 @@ def main():
         case _:
             require_shared()
             with tempfile.TemporaryDirectory() as scratch:
+                # First, because a child process inherits its parent's peak memory.
+                growth(Path(scratch))
                 jats_scores(Path(scratch))
                 accuracy_and_speed(Path(scratch))
-                growth(Path(scratch))
             text_speed()
 
 

@@ -11,7 +11,8 @@ _YEAR = r"(?:1[89]|20)\d\d[a-z]?"
 CITATION = re.compile(
     r"(?<![^\s.,;(])\[(?:[1-9]\d{0,2}(?: ?[,;–−-] ?\d{1,3}){0,40}"
     r"|(?=[^\[\]]{0,60}[A-Za-z])[^\[\]\s]{0,40}\d\d[^\[\]]{0,200})\](?![\w-])"
-    rf"|\bet\.? al\b\.?|\b[A-Z][a-zà-ž]+,? \({_YEAR}\)|\b[A-Z][a-zà-ž]+,? {_YEAR}(?=[;)])|\b[Rr]efs?\. ?\[?\d+"
+    rf"|\bet\.? al\b\.?|\b[A-Z][a-zà-ž]+,? \({_YEAR}\)|\b[A-Z][a-zà-ž]+,? {_YEAR}(?=[;)])"
+    rf"|\b[Rr]efs?\. ?\[?\d+"
 )
 _OWN_WORK = re.compile(
     r"\b(?:(?:this|present|current) (?:work|study|paper|letter|article|research|investigation|analysis)"
@@ -20,11 +21,13 @@ _OWN_WORK = re.compile(
 )
 _BORROWED = re.compile(
     r"\b(?:previous(?:ly)?|earlier|literature|(?:other|prior) (?:stud(?:y|ies)|works?|authors)|they"
-    r"|(?:reported|found|measured|obtained|published) (?:by(?= [A-Z][a-z])|elsewhere)|(?:was|were|been) reported)\b"
+    r"|(?:reported|found|measured|obtained|published) (?:by(?= [A-Z][a-z])|elsewhere)|(?:was|were"
+    r"|been) reported)\b"
 )
-_ADOPTED = re.compile(r"\b(?:adopt|assum|tak(?:e|en|ing)\b|use[ds]?\b|using|previous|earlier)", re.IGNORECASE)
+_ADOPTED = re.compile(r"\b(?:adopt|assum|tak(?:e|en|ing)\b|use[ds]?\b|previous|earlier)", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(
-    r";(?![^()]{0,200}\))|\b(?:whereas|while|but|than|compared|comparable|consistent|similar|in (?:good )?agreement"
+    r";(?![^()]{0,200}\))|\b(?:whereas|while|but|than|compared|comparable|consistent|similar|in "
+    r"(?:good )?agreement"
     r"|agrees?|close to|in line with|unlike|like|typical of)\b"
     r"|, (?:which(?! (?:was|were|is|are) (?:reported|measured|taken|derived|found))|making|placing|so)\b"
 )
@@ -49,7 +52,7 @@ def sentence_is_cited(sentence: str, start: int, end: int) -> bool:
     if not _OWN_WORK.search(sentence, left, right):
         return True
     # "We adopt 150 pc [12]" quotes; "We measure 150 pc with the method of [12]" does not.
-    follows_value = 0 <= credited.start() - end <= 8
+    follows_value = 0 <= credited.start() - end <= 30 and "," not in sentence[end : credited.start()]
     return follows_value and bool(_ADOPTED.search(sentence, left, start))
 
 

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from msgspec import Struct, structs
 
 from sciwidgets.errors import UnitError
 from sciwidgets.extraction.fields import Field
-from sciwidgets.quantities import Measurement, convert
+from sciwidgets.extraction.phrases import name_key
+from sciwidgets.quantities import Measurement, convert, printed_step
 from sciwidgets.records import Claim, Place, Rejection
+
+_CONVERSION_ERROR = 1e-9
 
 
 class Name(Struct, frozen=True):
@@ -20,7 +25,7 @@ class Name(Struct, frozen=True):
     linked: bool = True
 
 
-class Finding(Struct, kw_only=True):
+class Finding(Struct, kw_only=True, dict=True):
     """One value and what it is a value of."""
 
     claim: Claim
@@ -38,6 +43,25 @@ class Finding(Struct, kw_only=True):
     qualified: bool = False
     # Good enough where no table gives the field, but not beside one that leaves it out.
     loose: bool = False
+
+    @cached_property
+    def key(self) -> str:
+        return name_key(self.name.text) if self.name else ""
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        return self.key, self.claim.field
+
+    @cached_property
+    def size(self) -> float:
+        """The value, or else the first bound."""
+        numbers = (self.claim.value, self.claim.lo, self.claim.hi)
+        return next((number for number in numbers if isinstance(number, int | float)), 0.0)
+
+    @cached_property
+    def rounding(self) -> float:
+        """Half the last printed digit, but never so much that "1" would repeat 1.4."""
+        return abs(self.size) * (min((printed_step(self.claim.text) or 0) / 2, 0.06) + _CONVERSION_ERROR)
 
 
 class Findings:

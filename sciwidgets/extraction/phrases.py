@@ -25,12 +25,12 @@ DETERMINERS = word_set(
     "the a an this that these those our its their each every both all any some such another"
 )
 HAVING = word_set(
-    """has have had having show shows showed shown showing exhibit exhibits exhibited exhibiting display displays
-    displayed displaying possess possesses possessed deliver delivers delivered delivering achieve achieves achieved
-    achieving reach reaches reached reaching give gives gave giving yield yields yielded yielding present presents
-    presented demonstrate demonstrates demonstrated generate generates generated produce produces produced attain
-    attains attained retain retains retained maintain maintains maintained offer offers offered provide provides
-    provided feature features featured"""
+    """has have had having show shows showed shown showing exhibit exhibits exhibited exhibiting display
+    displays displayed displaying possess possesses possessed deliver delivers delivered delivering
+    achieve achieves achieved achieving reach reaches reached reaching give gives gave giving yield yields
+    yielded yielding present presents presented demonstrate demonstrates demonstrated generate generates
+    generated produce produces produced attain attains attained retain retains retained maintain maintains
+    maintained offer offers offered provide provides provided feature features featured"""
 )
 AUXILIARIES = word_set(
     "is are was were be been being can could does do did also still even only then now again already thus"
@@ -41,26 +41,30 @@ _STOPS = (
     | HAVING
     | AUXILIARIES
     | word_set(
-        """and or but nor as than which who whose whom where when while whereas if because since although though
-        so we it they he she i there here not no may might would should will must however therefore moreover
-        furthermore hence namely including include includes like about respectively find finds found measure
-        derive obtain report reports estimate confirm confirms suggest suggests indicate indicates reveal reveals
-        lies lie orbits contains contain remains remain appears seems becomes became ranges varies equals amounts
-        comes falls rises rose fell increases decreases hosts makes made took takes et al respective =
-        most more less very, ; : ( ) ≈ ∼ ~ — – < >""".replace(",", " ,")
+        """and or but nor as than which who whose whom where when while whereas if because since although
+        though so we it they he she i there here not no may might would should will must however therefore
+        moreover furthermore hence namely including include includes like about respectively find finds
+        found measure derive obtain report reports estimate confirm confirms suggest suggests indicate
+        indicates reveal reveals lies lie orbits contains contain remains remain appears seems becomes
+        became ranges varies equals amounts comes falls rises rose fell increases decreases hosts makes
+        made took takes et al respective = out up until continues span spans represent represents most
+        more less very , ; : ( ) ≈ ∼ ~ — – < >"""
     )
 )
 # Nouns that stand for an object without naming it.
 GENERIC = frozenset(KIND_OF) | word_set(
     """object system source target model one case result study work paper data analysis method approach
-    measurement observation simulation experiment test fit figure fig table section equation eq panel curve
-    phase structure surface layer particle product mixture solution patient subject participant control member
-    candidate type kind part total other rest majority example addition contrast comparison general particular
-    literature interest order term fact average orbit transit disk core halo stream process condition performance
-    former latter signal property parameter value effect use air vacuum room fuel overall first second instance neighbour neighbor counterpart"""
+    measurement observation simulation experiment test fit figure fig table section equation eq panel
+    curve phase structure surface layer particle product mixture solution patient subject participant
+    control member candidate type kind part total other rest majority example addition contrast comparison
+    general particular literature interest order term fact average orbit transit disk core halo stream
+    process condition performance former latter signal property parameter value effect use air vacuum room
+    fuel overall first second instance january february march april june july august september october
+    november december neighbour neighbor counterpart"""
 )
 _VAGUE = NEUTRAL | word_set(
-    "other first second third last latter former present current main major new typical"
+    """other first second third last latter former present current main major new typical
+    assembled prepared as-prepared as‐prepared resulting synthesized fabricated"""
 )
 _POINTERS = word_set("figure fig figs table tab section sect equation eq appendix scheme ref supplementary")
 _CARRIERS = word_set("sample specimen system galaxy compound fuel single")
@@ -72,7 +76,9 @@ _ASIDE = re.compile(rf"(?<!\S)\((?:[^()]|\([^()]{{0,40}}\)){{0,120}}\)(?![\w-])|
 _WORD = re.compile(r"(?:[^\s,;:()]|\([^\s()]{1,30}\)|(?<=\w)[,:](?=\w))+|[,;:()]")
 _LABEL = re.compile(r"\d{1,7}[A-Za-z]{0,2}|[A-Za-z]|[AB][a-h]|[IVX]{1,4}|#\d+")
 _NUMBER = re.compile(r"[\d.,±+−–%<>~∼×^{}_-]+")
-_CLASS = re.compile(r".*-(?:like|mass|sized?|type|class|band)|[A-Z]{2,}s")
+_CLASS = re.compile(
+    r".*-(?:like|mass|sized?|type|class|band)|[A-Z]{2,}s|(?:mini|super|sub|ultra)-\w+s|\d+-to"
+)
 _SYMBOL = re.compile(r"[^\W\d]{1,2}_[^\W\d]+|[^\W\d]_[{*⋆].*")
 _ABSTRACT = re.compile(r"\w{3}(?:[ts]ion|ment|ity|ness|ysis|scopy|metry|graphy|ology)$")
 _TRAILER = re.compile(r"(?:['’]s?|\^(?:\{[\w,–-]+\}|\w+)|[.!?\"”])+$")
@@ -207,6 +213,10 @@ def name_in(phrase: Phrase | None, text: str, known: Container[str] = ()) -> Spa
         len(words) > 1 and re.match(r"[A-Z][a-z]{2}|wt|mol|vol", words[1].text)
     ):
         return None
+    if any(
+        re.fullmatch(r"\d+\.\d+", word.text) and "%" not in text[word.end : word.end + 6] for word in words
+    ):
+        return None
     return _trimmed(words, marked)
 
 
@@ -225,7 +235,7 @@ def _is_marked(words: list[Word], at: int) -> bool:
 
 
 def _trimmed(words: list[Word], marked: list[int]) -> Span:
-    """ "The dwarf galaxy DF44" and "the DF44 system" are DF44, but "sample 3" and "annealed Ti64" stay whole."""
+    """Cuts "the dwarf galaxy DF44" and "the DF44 system" to DF44; "sample 3" stays whole."""
     first, last = 0, len(words)
     if _LABEL.fullmatch(words[marked[0]].text):
         noun = words[max(0, marked[0] - 1)].text
@@ -236,7 +246,11 @@ def _trimmed(words: list[Word], marked: list[int]) -> Span:
         while first < marked[0] and words[first].text.lower() in _VAGUE:
             first += 1
     tail = [singular(word.text) for word in words[marked[-1] + 1 :]]
-    if tail and all(KIND_OF.get(word) == "material" or word in _CARRIERS for word in tail):
+    if (
+        tail
+        and not words[marked[-1]].text.endswith("ed")
+        and all(KIND_OF.get(word) == "material" or word in _CARRIERS for word in tail)
+    ):
         last = marked[-1] + 1
     return words[first].start, words[last - 1].end
 
@@ -259,7 +273,11 @@ def _is_plain_name(phrase: Phrase) -> bool:
             "alloy",
         )
         return phrase.determiner == "the" and len(texts) > 1 and (head in _LABELLED or treated)
-    if is_abstract(singular(head)) or _is_participle(head):
+    if (
+        is_abstract(singular(head))
+        or _is_participle(head)
+        or re.search("(?:(?<!arsen)ic|ous|ive|ble)$", head)
+    ):
         return False
     if singular(head) in GENERIC:
         return len(texts) > 1 and head in ("oxide", "steel", "glass", "oil")

@@ -48,10 +48,11 @@ PREPOSITIONS = word_set(
 
 # Beside a field's word these leave the quantity what it is.
 NEUTRAL = word_set(
-    """the a an its their mean average avg median value measured observed derived estimated determined obtained
-    experimental exp adopted final overall relative rel best fit fitted sd se sem std corresponding respective
-    high low higher lower highest lowest large small good excellent remarkable superior impressive outstanding
-    promising encouraging very much significantly similar same improved enhanced precise approximate cgs"""
+    """the a an its their mean average avg median value measured observed derived estimated determined
+    obtained experimental exp adopted final overall relative rel best fit fitted sd se sem std
+    corresponding respective high low higher lower highest lowest large small good excellent remarkable
+    superior impressive outstanding promising encouraging very much significantly similar same improved
+    enhanced precise approximate cgs"""
 )
 
 # Beside a field's word these make it another quantity.
@@ -67,18 +68,19 @@ QUANTITIES = word_set(
     """time temperature temp pressure mass weight length width height depth thickness diameter radius size
     distance separation volume area density rate speed velocity frequency period duration age energy power
     voltage potential current capacity conductivity resistance strength stress strain modulus hardness
-    elongation efficiency yield recovery inhibition activity mortality viability survival growth germination
-    conversion selectivity purity similarity match matching quality qual probability score index indice factor
-    coefficient constant number count dose dosage concentration conc content amount level fraction percentage
-    percent proportion abundance composition moisture humidity ph flux luminosity magnitude redshift wavelength
-    angle slope intercept cycle limit point intensity absorbance scavenging repellency toxicity porosity axis
-    mic mbc mfc ic50 lc50 ec50 cytotoxicity formula cost year range sensitivity specificity prevalence incidence reliability confidence"""
+    elongation efficiency yield recovery inhibition activity mortality viability survival growth
+    germination conversion selectivity purity similarity match matching quality qual probability score
+    index indice factor coefficient constant number count dose dosage concentration conc content amount
+    level fraction percentage percent proportion abundance composition moisture humidity ph flux
+    luminosity magnitude redshift wavelength angle slope intercept cycle limit point intensity absorbance
+    scavenging repellency toxicity porosity axis mic mbc mfc ic50 lc50 ec50 cytotoxicity formula cost year
+    range sensitivity specificity prevalence incidence reliability confidence"""
 )
 
 # Headings of columns that index, identify or test the rows.
 BOOKKEEPING = word_set(
-    """no n nr num sn peak entry order rt tr ri ki lri rri ai ric ril kic kil lit retention kovat kováts mw mz cas
-    id identification ion p f t df r2 lod loq lsd sig significance pvalue"""
+    """no n nr num sn peak entry order rt tr ri ki lri rri ai ric ril kic kil lit retention kovat kováts
+    mw mz cas id identification ion p f t df r2 lod loq lsd sig significance pvalue"""
 )
 
 # In per cent, these all mean the part that something makes of a whole.
@@ -99,9 +101,9 @@ SUBSCRIPTS = {
 
 # A heading of these words gathers several quantities, and says nothing about any one of them.
 TOPICS = word_set(
-    """property parameter characteristic quantity measurement result data structure structural physical mechanical
-    chemical electrochemical thermal optical basic general photometry photometric kinematic kinematics geometry
-    performance trait and"""
+    """property parameter characteristic quantity measurement result data structure structural physical
+    mechanical chemical electrochemical thermal optical basic general photometry photometric kinematic
+    kinematics geometry performance trait and"""
 )
 
 # Headings that fit a column of names of any kind.
@@ -110,8 +112,8 @@ NAMING = word_set("name id identifier designation object label code target item 
 _KINDS = {
     "chemical": """compound constituent component chemical molecule volatile metabolite analyte substance
         inhibitor drug ligand element compd cpd phytochemical phytoconstituent""",
-    "organism": """species organism microorganism microbe bacterium fungus yeast strain pathogen isolate plant taxon
-        cultivar variety genotype accession population insect animal herb""",
+    "organism": """species organism microorganism microbe bacterium fungus yeast strain pathogen isolate
+    plant taxon cultivar variety genotype accession population insect animal herb""",
     "sky": """galaxy star planet exoplanet cluster dwarf pulsar quasar asteroid comet supernova nebula host
         companion binary satellite udg""",
     "material": """material alloy steel electrolyte electrode anode cathode catalyst composite polymer ceramic

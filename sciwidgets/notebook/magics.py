@@ -11,7 +11,7 @@ from IPython.core.magic import Magics, line_cell_magic, line_magic, magics_class
 import sciwidgets as sw
 from sciwidgets.errors import SciwidgetsError
 from sciwidgets.notebook.arguments import extract_arguments
-from sciwidgets.notebook.options import HELP, parse_options, split_cell
+from sciwidgets.notebook.options import HELP, in_terms_of_options, parse_options, split_cell
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -85,7 +85,7 @@ class SciMagics(Magics):
                 return None
             run = sw.extract(**arguments, replaces=earlier if isinstance(earlier, sw.Run) else None)
         except SciwidgetsError as error:
-            raise UsageError(str(error)) from None
+            raise UsageError(in_terms_of_options(str(error))) from None
         variables[options.name] = run
 
         from sciwidgets.notebook.monitor import show

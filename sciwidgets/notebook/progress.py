@@ -12,12 +12,13 @@ if TYPE_CHECKING:
     from sciwidgets.runs.run import Run
 
 _LATEST_ROWS = 5
+_FIELDS_SHOWN = 6
 _CELL_CHARACTERS = 80
 
 
 def progress(name: str, run: Run) -> dict[str, Any]:
     """The `Progress` of widget.js."""
-    metrics = run.metrics
+    metrics, fields = run.metrics, run.fields[:_FIELDS_SHOWN]
     return {
         "name": name,
         "settled": metrics.settled,
@@ -26,8 +27,8 @@ def progress(name: str, run: Run) -> dict[str, Any]:
         "time_left": _time_left(metrics.seconds_left),
         "counts": _counts(metrics),
         "notes": list(metrics.notes),
-        "columns": [*(_heading(field) for field in run.fields), "paper"],
-        "rows": [_row(run.fields, row) for row in run.latest(_LATEST_ROWS)],
+        "columns": [*(_heading(field) for field in fields), "paper"],
+        "rows": [_row(fields, row) for row in run.latest(_LATEST_ROWS)],
     }
 
 

@@ -30,7 +30,7 @@ def summary_bundle(name: str, run: Run) -> dict[str, str]:
 def _next_steps(name: str, run: Run) -> str:
     metrics = run.metrics
     if metrics.outcome != "completed":
-        return f"{name}.partial() has the rows so far. Running this cell again does only what is missing."
+        return f"{name}.partial() has the rows so far. Running it again does only what is missing."
     dropped = f", {name}.rejections() what was dropped" if metrics.rejections else ""
     return f"{name}.result() is the table, {name}.claims() the evidence{dropped}."
 

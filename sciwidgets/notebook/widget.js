@@ -29,7 +29,7 @@ function countItem({ value, label, alarm }) {
 }
 
 function rowsTable({ columns, rows }) {
-  const head = element("tr", {}, ...columns.map((text) => element("th", { scope: "col" }, text)));
+  const head = element("tr", {}, ...columns.map((text) => element("th", { scope: "col", title: text }, text)));
   const body = rows.map((row) => element("tr", {}, ...row.map((text) => element("td", { title: text }, text))));
   return [element("caption", {}, "Latest rows"), element("thead", {}, head), element("tbody", {}, ...body)];
 }
@@ -76,6 +76,7 @@ function render({ model, el }) {
     if (progress.total) Object.assign(bar, { max: progress.total, value: progress.settled });
     counts.replaceChildren(...progress.counts.map(countItem));
     notes.textContent = progress.notes.join(" ");
+    table.style.setProperty("--sciw-columns", progress.columns.length);
     table.replaceChildren(...(progress.rows.length ? rowsTable(progress) : []));
   }
 

@@ -111,14 +111,12 @@ class PaperBuilder:
         first = [cell.text for row in rows[:1] for cell in row if cell.text.strip()]
         if not caption and len(first) == 1 and split_table_label(finish(first[0]))[0]:
             caption, rows, header_rows = finish(first[0]), rows[1:], max(0, header_rows - 1)
-        # Pages show a caption twice: with a thumbnail, and with the table.
-        if (
-            caption
-            and self.blocks
-            and isinstance(last := self.blocks[-1], Paragraph)
-            and last.text == caption
-        ):
+        before = self.blocks[-1].text if self.blocks and isinstance(self.blocks[-1], Paragraph) else ""
+        label, rest = split_table_label(before)
+        # Pages show a caption twice, with a thumbnail and with the table, or set its label apart.
+        if caption and label and (before == caption or not rest):
             self.blocks.pop()
+            caption = f"{label}. {split_table_label(caption)[1]}"
         self.table(rows, header_rows, caption=caption or self._take_caption(), footnotes=footnotes)
         self._open_table = len(self.blocks)
 

@@ -32,13 +32,18 @@ def read_docx(path: Path) -> Paper:
     with open_zip(path) as archive:
         names = {part[1]: part[0] for part in map(_PART.fullmatch, archive.namelist()) if part}
         parts = {
-            part: parse_xml(decode(read_member(archive, name, limits.WORD_XML_BYTES)), builder.note)
+            part: _parse(read_member(archive, name, limits.WORD_XML_BYTES), builder)
             for part, name in names.items()
         }
     if "document" not in parts:
         raise PaperError("The Word file has no main document. It may be damaged: get it again.")
     _DocxReader(builder, parts).flow(parts["document"])
     return builder.paper()
+
+
+def _parse(data: bytes, builder: PaperBuilder) -> Element:
+    # Nearly every tag has this prefix, and dropping it here is far cheaper than renaming each element.
+    return parse_xml(decode(data).replace("<w:", "<").replace("</w:", "</"), builder.note)
 
 
 class _DocxReader:

@@ -19,6 +19,7 @@ _SYMBOL_FONT = str.maketrans(
 )
 _PRIVATE_SYMBOL = re.compile("[\uf020-\uf0ff]")
 _UNDERLINED = {"+": "±", "<": "≤", ">": "≥"}
+_TELLING = frozenset(("vanish", "strike", "dstrike", "u", "vertAlign", "position"))
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": BREAK, "cr": BREAK, "noBreakHyphen": "-"}
 _WRITERS = {"superscript": raised, "subscript": lowered, "citation": cited}
 _CITATION_FIELD = re.compile(r"CITE|CITATION|_ENREF_")
@@ -50,7 +51,9 @@ class RunReader:
 
     def _run(self, run: Element) -> tuple[str, str]:
         looks = self._looks(run)
-        text = "".join([self._content(child, looks) for child in run])
+        text = "".join([self._content(child, looks) for child in run if child.tag != "rPr"])
+        if _TELLING.isdisjoint(looks):
+            return "", text
         if any(is_on(looks.get(name)) for name in ("vanish", "strike", "dstrike")):
             return "", ""
         if is_on(looks.get("u")):

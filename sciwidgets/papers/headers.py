@@ -128,7 +128,7 @@ def _continues_header(lines: list[Line], depth: int, numeric: list[bool], marked
     divides = any(above[column].columns > cell.columns for column, cell in own)
     over_numbers = any(numeric[column] and _is_words(cell.text) for column, cell in own)
     if divides:
-        return over_numbers or not marked
+        return over_numbers or not marked or _is_alone(above)
     return over_numbers and (_is_alone(above) or not line[0].text or not all(_texts(above)[1:]))
 
 

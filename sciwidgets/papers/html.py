@@ -13,7 +13,7 @@ from sciwidgets.papers.markdown import marked
 from sciwidgets.papers.markup import MarkupReader, Role
 from sciwidgets.papers.mathml import mathml
 from sciwidgets.papers.model import Paper, Paragraph, ParagraphKind, Table
-from sciwidgets.papers.sections import is_usual_heading, split_table_label
+from sciwidgets.papers.sections import is_usual_heading, section_kind, split_table_label
 from sciwidgets.papers.xmltree import Element, empty
 
 _TAGS = {
@@ -44,6 +44,12 @@ _PART_NAMES: tuple[tuple[ParagraphKind, re.Pattern[str]], ...] = (
         "boilerplate",
         re.compile(r"authors|author-?(?:group|list)|contrib|affiliation|acknowledge|keywords|copyright"),
     ),
+)
+_OTHER_PAPERS = re.compile(
+    r"(?:related|similar|recommended|citing|trending|latest|more|other) (?:articles|content|papers|stories)"
+    r"|recommended$|further reading|cited by|this article is cited|most (?:read|cited|viewed)"
+    r"|(?:you m\w+|people|readers) (?:also|be interested)",
+    re.I,
 )
 _REFUSAL = re.compile(
     r"\b(?:40[0-9]|429|50[0-4]) (?:error|forbidden|not|un|bad|too|internal|service|gateway)"
@@ -113,6 +119,9 @@ class _HtmlReader(MarkupReader):
         self._boxes: dict[Element, list[Element]] = {}
         self._footnotes: list[Element] = []
         self._seen: set[tuple[str, ...]] = set()
+        # Within a list of other papers, the level that a heading must have to end that list.
+        self._list_level: int | None = None
+        self._past_references = False
 
     def read(self, root: Element) -> None:
         main = article(root)
@@ -176,6 +185,9 @@ class _HtmlReader(MarkupReader):
 
     def paragraph(self, text: str, kind: ParagraphKind | None) -> None:
         blocks = self.builder.blocks
+        self._past_references |= "reference" in (kind, self.builder.kind)
+        if self._list_level is not None or (self._past_references and kind == "abstract"):
+            return
         if text == self.builder.title or (text and blocks and getattr(blocks[-1], "text", "") == text):
             pass
         elif kind and text != IMAGE:
@@ -212,6 +224,14 @@ class _HtmlReader(MarkupReader):
 
     def _heading(self, element: Element) -> None:
         text, builder = self.text(element).replace(IMAGE, "").strip(), self.builder
+        level = int(element.tag[1])
+        if _OTHER_PAPERS.match(text):
+            self._list_level = 0 if self._past_references else level
+            return
+        resumes = is_usual_heading(text) and section_kind(text) != "abstract"
+        if self._list_level is not None and level > self._list_level and not resumes:
+            return
+        self._list_level = None
         letters = re.sub(r"\W|_", "", text).lower()
         if letters and letters == re.sub(r"\W|_", "", builder.title).lower():
             builder.title, builder.section, builder.kind = text, "", "text"
@@ -220,7 +240,7 @@ class _HtmlReader(MarkupReader):
         elif split_table_label(text)[0]:
             builder.paragraph(text, "caption")
         else:
-            builder.heading(text, int(element.tag[1]))
+            builder.heading(text, level)
 
     def _figure(self, figure: Element, kind: ParagraphKind | None) -> None:
         if any(inner in self._boxes for inner in figure.iter()):

@@ -92,12 +92,13 @@ def article(root: Element) -> Element:
         if weights[element] <= half and _is_site(element):
             empty(element)
     _mark_tex(root)
-    candidates = [
-        element
-        for element, weight in weights.items()
-        if weight > 1.5 * half and (element.tag in ("article", "main") or element.get("role") == "main")
-    ]
-    return min(candidates, key=lambda element: len(list(element.iterancestors())), default=root)
+
+    def fit(element: Element) -> tuple[bool, int]:
+        # Previews of other papers can outweigh the article, whose many headings then tell it apart.
+        share = 0.3 if len(element.findall(".//h2")) > 3 and element.find(".//h1") is not None else 0.75
+        return weights[element] >= share * weights[root], len(list(element.iterancestors()))
+
+    return max((root, *root.iter("article", "main"), *root.iterfind(".//*[@role='main']")), key=fit)
 
 
 def text_of(element: Element) -> str:

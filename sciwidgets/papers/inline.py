@@ -26,14 +26,16 @@ _RAISED_LETTERS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵃᵇᶜᵈ�
 _LOWERED_LETTERS = "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₐₑₒₓₕₖₗₘₙₚₛₜ"
 _SPACES = "\xa0\u2000-\u200a\u202f\u205f"
 _INVISIBLE = "\xad\u200b-\u200f\u2060-\u2064\ufeff"
-_COMPATIBLE = "\ufb00-\ufb06\U0001d400-\U0001d7ff℃℉\u2126\u212a\u212b\uff01-\uff5e"
-_UNUSUAL = re.compile(f"[{_RAISED_LETTERS}{_LOWERED_LETTERS}{_SPACES}{_INVISIBLE}{_COMPATIBLE}]")
+_COMPATIBLE = "\ufb00-\ufb06\U0001d400-\U0001d7ff℃℉\u2126\u212a\u212b\u3380-\u33df\uff01-\uff5e"
+_UNUSUAL = f"[{_RAISED_LETTERS}{_LOWERED_LETTERS}{_SPACES}{_INVISIBLE}{_COMPATIBLE}]"
+# Opens with one character class, which lets the search skip ordinary text quickly.
 _UNUSUAL_RUN = re.compile(
-    f"(?P<raised>[{_RAISED_LETTERS}]+(?:[.·˙](?<=[⁰¹²³⁴-⁹].)[⁰¹²³⁴-⁹]+(?![A-Z]))?)"
-    f"|(?P<lowered>[{_LOWERED_LETTERS}]+(?:\\.[₀-₉]+)?)"
-    f"|(?P<times>(?<=\\d){THIN_SPACE}(?=10\x01[-−]?\\d))"
-    f"|(?P<grouping>(?<=\\d)[{_SPACES}](?=\\d{{3}}(?!\\d)))|(?P<space>[{_SPACES}]+)"
-    f"|(?P<invisible>[{_INVISIBLE}]+)|[{_COMPATIBLE}]+"
+    f"{_UNUSUAL}(?:(?<=[{_RAISED_LETTERS}])(?P<raised>[{_RAISED_LETTERS}]*"
+    "(?:(?<=[⁰¹²³⁴-⁹])[.·˙][⁰¹²³⁴-⁹]+(?![A-Z]))?)"
+    f"|(?<=[{_LOWERED_LETTERS}])(?P<lowered>[{_LOWERED_LETTERS}]*(?:\\.[₀-₉]+)?)"
+    f"|(?<=\\d{THIN_SPACE})(?P<times>(?=10\x01[-−]?\\d))"
+    f"|(?<=\\d[{_SPACES}])(?P<grouping>(?=\\d{{3}}(?!\\d)))"
+    f"|(?<=[{_INVISIBLE}])(?P<invisible>))?"
 )
 _CONTROLS = [chr(code) for code in (*range(9), *range(14, 28))]
 _NEEDED_GAP = re.compile(r"(?<=[\w\x05])\x08+(?=[\w\x01])")
@@ -41,8 +43,9 @@ _MARKED = re.compile("[\x01-\x06]")
 _PIECE = re.compile("([\x01-\x04])([^\x01-\x05]*)\x05")
 _ONE_CITE = "\x04[^\x01-\x05]*\x05"
 _BETWEEN_CITES = r"(?:[ ,;–−\-\[\]]{0,5}|\x01[ ,;–−-]{1,3}\x05)"
-_CITES = re.compile(rf"([\[(] ?)?({_ONE_CITE}(?:{_BETWEEN_CITES}{_ONE_CITE})*)( ?[\])])?")
-_SCRIPT_RUN = re.compile("(?:\x01[^\x01-\x05]*\x05){2,}|\x02[^\x01-\x05]*\x05(?: ?\x02[^\x01-\x05]*\x05)+")
+_CITES = re.compile(rf"(?=[\[(\x04])([\[(] ?)?({_ONE_CITE}(?:{_BETWEEN_CITES}{_ONE_CITE})*)( ?[\])])?")
+_SUP_RUN = re.compile("\x01[^\x01-\x05]*+\x05(?:\x01[^\x01-\x05]*+\x05)+")
+_SUB_RUN = re.compile("\x02[^\x01-\x05]*+\x05(?: ?\x02[^\x01-\x05]*+\x05)+")
 # 10³ and the mark a after it are two pieces; 10⁻ and ³ are one.
 _SCRIPT_SEAM = re.compile(r"(?<=\D)\x05\x01|\x05\x01(?=[\d.,+−–/-])|\x05 ?\x02")
 _LOWER_ERROR_FIRST = re.compile("(\x02[-−–][^\x01-\x05]*\x05) ?(\x01\\+[^\x01-\x05]*\x05)")
@@ -99,7 +102,7 @@ def finish(text: str) -> str:
     """Marked text as one line in the inline convention."""
     if BREAK in text:
         return join_lines(finish_lines(text))
-    if not text.isascii() and _UNUSUAL.search(text):
+    if not text.isascii():
         text = _UNUSUAL_RUN.sub(_usual, text)
     if "  " in text or not text.isprintable():
         if GAP in text:
@@ -163,10 +166,20 @@ def _usual(match: re.Match[str]) -> str:
 def _write_pieces(text: str) -> str:
     if _CITE in text:
         text = _CITES.sub(_write_citation, text)
-    text = _SCRIPT_RUN.sub(lambda run: _SCRIPT_SEAM.sub("", run[0]), text)
-    text = _DETACHED.sub("", _LOWER_ERROR_FIRST.sub(r"\2\1", text))
-    text = " ".join(_MARKED.sub("", _PIECE.sub(_write_piece, text)).split())
+    if "\x05\x01" in text:
+        text = _SUP_RUN.sub(_join_scripts, text)
+    if _SUB in text:
+        text = _LOWER_ERROR_FIRST.sub(r"\2\1", _SUB_RUN.sub(_join_scripts, text))
+    if " \x01" in text or " \x02" in text:
+        text = _DETACHED.sub("", text)
+    text = _PIECE.sub(_write_piece, text)
+    if "  " in text or not text.isprintable():
+        text = " ".join(_MARKED.sub("", text).split())
     return _UNIT_AT_POINT.sub(lambda found: f".{found[2]}{_unit_after(found[1])}", text)
+
+
+def _join_scripts(run: re.Match[str]) -> str:
+    return _SCRIPT_SEAM.sub("", run[0])
 
 
 def _unit_after(sign: str) -> str:

@@ -37,6 +37,7 @@ _TAGS = {
 }
 _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 _LINKS = {"bibr": Role.CITATION, "ref": Role.CITATION, "table-fn": Role.NOTE_MARK, "fn": Role.NOTE_MARK}
+_LOOSE_STOP = re.compile(" (?=[.,;:])")
 _TEX_DOCUMENT = re.compile(r"\\begin\{document\}(.*)\\end\{document\}", re.S)
 
 
@@ -98,12 +99,18 @@ class _JatsReader(MarkupReader):
                 for table in element.iter("table-wrap"):
                     self._table(table)
             case "ref":
-                self.builder.paragraph(self.text(element), "reference")
+                self.builder.paragraph(self._reference(element), "reference")
             case "fn" | "def-item":
                 typed = element.get("fn-type", "other") != "other"
                 self.builder.paragraph(self.text(element), "boilerplate" if typed else kind)
             case _:
                 self._section(element, kind)
+
+    def _reference(self, reference: Element) -> str:
+        """Names, years and pages have an element each, often with no space between them."""
+        if any(True for _ in reference.iter("sup", "sub", "inline-formula")):
+            return self.text(reference)
+        return _LOOSE_STOP.sub("", finish(" ".join(map(str, reference.itertext()))))
 
     def _front(self, meta: Element) -> None:
         builder = self.builder

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from sciwidgets.papers.builder import PaperBuilder
 from sciwidgets.papers.grid import Cell, span_count
@@ -12,7 +12,7 @@ from sciwidgets.papers.model import ParagraphKind
 from sciwidgets.papers.xmltree import Element
 
 
-class Role(Enum):
+class Role(IntEnum):
     INLINE = auto()
     SKIP = auto()
     # Starts a new paragraph, or a new line within a cell.

@@ -14,6 +14,7 @@ from sciwidgets.papers import limits
 Element = etree._Element
 
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*>")
+_NAMESPACE = re.compile(r"xmlns(?::[\w.-]{1,40})?\s*=\s*[\"']([^\"'{}<>]+)")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]*(?:\[(.*?)\]\s*)?>", re.S)
 _ENTITY_DECLARATION = re.compile(r"<!ENTITY\s+([\w.-]+)\s+(?:\"([^\"<]*)\"|'([^'<]*)')\s*>")
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.-]{0,40});")
@@ -34,16 +35,18 @@ def parse_xml(source: str, note: Callable[[str], None]) -> Element:
         if "depth" in error.msg:
             raise too_deep() from error
         raise PaperError(f"The XML is damaged or cut off ({error.msg}). Get the file again.") from error
-    for element in root.iter():
-        if element.tag[0] == "{":
-            element.tag = element.tag.rpartition("}")[2]
+    for element in root.iter(*{f"{{{name}}}*" for name in _NAMESPACE.findall(source)}):
+        element.tag = element.tag.rpartition("}")[2]
     return root
 
 
 def attribute(element: Element | None, name: str) -> str:
     """An attribute in the element's own vocabulary, whichever namespace that has."""
-    items = () if element is None else element.items()
-    return next((str(value) for key, value in items if str(key).endswith(f"}}{name}")), "")
+    if element is not None:
+        for key, value in element.items():
+            if str(key).rpartition("}")[2] == name:
+                return str(value)
+    return ""
 
 
 def empty(element: Element | None) -> None:

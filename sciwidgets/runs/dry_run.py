@@ -27,7 +27,7 @@ class Estimate(Struct, frozen=True, kw_only=True):
     def __str__(self) -> str:
         cost = "Give a price to see the cost." if self.cost is None else f"Cost: about ${self.cost:,.4f}."
         lines = [
-            f"Papers: {self.papers:,}. Model calls: {self.calls:,} ({self.cached_calls:,} more are paid for).",
+            f"Papers: {self.papers:,}. Model calls: {self.calls:,} ({self.cached_calls:,} more are cached).",
             f"Tokens: about {self.prompt_tokens:,} in and {self.completion_tokens:,} out. {cost}",
         ]
         return "\n".join([*lines, *self.notes])

@@ -103,7 +103,7 @@ class AsyncETLPipeline:
         return self.ledger.metrics
 
     async def run(self) -> RunMetrics:
-        """Settle every paper, or raise `PipelineAborted`. Either way, what was done is stored and exported."""
+        """Settle every paper, or raise `PipelineAborted`. Either way, what was done is kept."""
         ledger = self.ledger = Ledger(self.job.clients, self._on_event)
         ledger.announce("started")
         try:
@@ -157,7 +157,8 @@ class AsyncETLPipeline:
 def _check_part(role: str, part: object, method: str) -> None:
     if not hasattr(part, method) or not isinstance(getattr(part, "fingerprint", None), str):
         raise ConfigError(
-            f"The {role} needs an async {method}() and a `fingerprint`: text that changes when its results would."
+            f"The {role} needs an async {method}() and a `fingerprint`: "
+            "text that changes when its results would."
         )
 
 

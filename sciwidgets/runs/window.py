@@ -36,7 +36,7 @@ class Window:
         self._deadline = math.inf
 
     async def run(self) -> None:
-        """Returns when every paper is settled; otherwise raises the cause, once the work in flight is over."""
+        """Returns when every paper is settled, or raises the cause once the work in flight is over."""
         loop = asyncio.get_running_loop()
         lister = self._spawn(self._list())
         workers = [self._spawn(self._work()) for _ in range(self._job.concurrency)]

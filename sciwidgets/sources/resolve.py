@@ -32,6 +32,7 @@ def open_source(source: Any) -> Source:
     for place in places:
         if isinstance(place, str) and _ONLINE.match(place):
             raise SourceError(
-                f"{place.partition(':')[0]}: sources are not supported. Download the papers and give their folder."
+                f"{place.partition(':')[0]}: sources are not supported. "
+                "Download the papers and give their folder."
             )
     return FileSource(places)

@@ -65,13 +65,14 @@ class Workspace:
         return unpack(rows[0][0], Paper) if rows else None
 
     def forget(self, record_ids: str | Iterable[str]) -> int:
-        """Delete these papers' text, results, model replies and failures. Returns how many were known."""
+        """Delete these papers' text, results, replies and failures. Returns how many were known."""
         ids = [record_ids] if isinstance(record_ids, str) else record_ids
         wanted = json.dumps([json.dumps(record_id) for record_id in ids])
         # Outcomes go last: if this is cut short, the papers still show up, to be forgotten again.
         deleted = [
             self.database.execute(
-                f"DELETE FROM {table} WHERE record_id IN (SELECT value FROM json_each(?)) RETURNING record_id",
+                f"DELETE FROM {table} WHERE record_id IN (SELECT value FROM json_each(?)) RETURNING "
+                f"record_id",
                 (wanted,),
             )
             for table in ("replies", "papers", "outcomes")

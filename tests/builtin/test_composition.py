@@ -193,7 +193,10 @@ def test_other_tables_in_per_cent_give_no_shares(rows, table, text, caption):
 
 
 def test_prose_adds_no_rows_to_a_table_of_shares(extract, table):
-    prose = "The main components were thymol (60.5%) and eucalyptol (20.5%). Elsewhere it is rich in carvacrol (70%) [3]."
+    prose = (
+        "The main components were thymol (60.5%) and eucalyptol (20.5%). Elsewhere it is rich in "
+        "carvacrol (70%) [3]."
+    )
     extraction = extract(SHARE, prose, table(f"No. | Compound | RI | %\n---\n{BODY}", CAPTION))
     assert [(row["compound"], row["share"]) for row in extraction] == BOTH
     assert [(one.rule, one.label) for one in extraction.rejections] == [("not-in-table", "carvacrol")]

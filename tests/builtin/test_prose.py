@@ -125,7 +125,10 @@ def test_what_is_not_a_value_of_an_object_gives_no_row(rows, sentence):
 
 
 def test_errors_limits_and_ranges_keep_their_bounds(extract):
-    text = "DF2 has a radius of 2.2 ± 0.1 kpc. DF4 has a radius of less than 2 kpc. The radius of DF5 is 2–4 kpc."
+    text = (
+        "DF2 has a radius of 2.2 ± 0.1 kpc. DF4 has a radius of less than 2 kpc. The radius of DF5 is "
+        "2–4 kpc."
+    )
     found = [(row["radius"], row["radius_lo"], row["radius_hi"]) for row in extract(RADIUS, text)]
     assert found == [pytest.approx((2.2, 2.1, 2.3)), (None, None, 2), (None, 2, 4)]
 

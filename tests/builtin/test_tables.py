@@ -184,7 +184,8 @@ def test_a_new_header_in_mid_table_starts_new_columns(rows, table):
 
 def test_summary_and_group_rows_are_no_objects(rows, table):
     grid = table(
-        "Name | Radius (kpc)\n---\nComa\nDF2 | 2\nField\nDF4 | 3\nMean | 2.5\nStd. dev. | 0.5\nTotal (n = 2) | 5"
+        "Name | Radius (kpc)\n---\nComa\nDF2 | 2\nField\nDF4 | 3\nMean | 2.5\nStd. dev. | 0.5\n"
+        "Total (n = 2) | 5"
     )
     assert rows(RADIUS, grid) == [("DF2", 2), ("DF4", 3)]
 
@@ -268,7 +269,8 @@ def test_objects_in_columns_under_the_fields_own_word(rows, table):
 
 def test_trial_arms_in_columns(rows, table):
     grid = table(
-        " | Placebo (n = 20) | Aspirin (n = 21) | P value\n---\nAge, y | 61 | 63 | 0.4\nWeight, kg | 70 | 72 | 0.6"
+        " | Placebo (n = 20) | Aspirin (n = 21) | P value\n---\nAge, y | 61 | 63 | 0.4\n"
+        "Weight, kg | 70 | 72 | 0.6"
     )
     assert rows("group, age[yr]", grid) == [("Placebo", 61), ("Aspirin", 63)]
 
@@ -326,7 +328,8 @@ def test_objects_in_group_rows(rows, table):
 
 def test_a_stars_radius_is_not_its_planets(rows, table):
     grid = table(
-        "Parameter | Value\n---\nStellar parameters\nRadius (R_⊙) | 0.8\nPlanet parameters\nRadius (R_⊕) | 2.5\nPeriod (d) | 3",
+        "Parameter | Value\n---\nStellar parameters\nRadius (R_⊙) | 0.8\nPlanet parameters\n"
+        "Radius (R_⊕) | 2.5\nPeriod (d) | 3",
         "Parameters of K2-3",
     )
     assert [row[:3] for row in rows("planet, radius[Rearth], period[d]", grid)] == [("K2-3", 2.5, 3)]
@@ -340,7 +343,8 @@ def test_columns_of_this_and_other_work(extract, table):
 
 def test_a_line_for_each_value(rows, table):
     grid = table(
-        "Name | Property | Value | Unit\n---\nDF2 | radius | 2 | kpc\nDF2 | distance | 20 | Mpc\nDF4 | radius | 3 | kpc"
+        "Name | Property | Value | Unit\n---\nDF2 | radius | 2 | kpc\nDF2 | distance | 20 | Mpc\n"
+        "DF4 | radius | 3 | kpc"
     )
     assert rows("name, radius[kpc], distance[Mpc]", grid) == [("DF2", 2, 20), ("DF4", 3, None)]
 

@@ -42,6 +42,8 @@ def finished(shell, cell):
         f"%%sci_extract g --from papers \\\r\n  {FIELDS}\r\n",
         f"%sci_extract g --from papers \\\n  {FIELDS}",
         f"%sci_extract g\N{NO-BREAK SPACE}--from=papers {FIELDS}",
+        "%sci_extract g --from papers --fields “name, radius[kpc]”",
+        f"%%sci_extract g --from papers  # Wren's papers\n\n{FIELDS}",
         f"if True:\n    %sci_extract g --from papers {FIELDS} --wait",
         f"%%time\n%sci_extract g --from papers {FIELDS} --wait",
     ],
@@ -85,7 +87,7 @@ def test_braces_and_dollars_in_fields_budget_and_prompt_stay_as_typed(shell, pap
     model.let_through()
     shell.push({"e": "mangled"})
     options = model.options.replace("radius[", "radius|R_{e}[")
-    prompt = "Take $R_{e}$ and not {e} or $e.\n--limit is not an option here."
+    prompt = "Take $R_{e}$ and not {e} or $e.\n-- and be strict."
     finished(shell, f"%%sci_extract g --from papers {options} --budget $2 --price 1,2\n{prompt}")
     assert prompt in prompt_of(model.server.requests[0])
     assert shell.user_ns["g"].fields[1].aliases == ("R_{e}",)
@@ -135,6 +137,12 @@ def test_a_typed_key_is_refused_and_not_repeated(shell, papers, model, option):
     assert "made-up-key" not in str(refusal.value)
 
 
+def test_a_key_typed_into_the_address_is_refused(shell, papers, model):
+    for url in (model.server.url.replace("//", "//me:made-up-key@"), f"{model.server.url}?key=made-up-key"):
+        with pytest.raises(UsageError, match="environment variable"):
+            shell.run_line_magic("sci_extract", f"g --from papers {FIELDS} --model held --base-url {url}")
+
+
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
@@ -155,6 +163,7 @@ def test_a_typed_key_is_refused_and_not_repeated(shell, papers, model, option):
         (f"g --from papers {FIELDS} --to $nowhere/rows.csv", "'nowhere' is not defined"),
         (f"folder --from {{folder}} {FIELDS}", "another name"),
         (f"g --from {{number}} {FIELDS}", "int"),
+        (f"g --from papers {FIELDS}\nDwarfs only.\n--budget 50k", "above the prompt"),
         (f"g --from missing {FIELDS}", "missing"),
         ('g --from papers --fields "name, radius[kpx]"', "kpx"),
         ("g --from papers --schema Galaxy", "'Galaxy' is not defined"),
@@ -189,6 +198,13 @@ def test_running_a_cell_again_cancels_its_run_once_the_new_arguments_pass(shell,
 def test_a_prompt_with_no_model_is_said_to_be_unused(shell, papers, capsys):
     finished(shell, f"%%sci_extract g --from papers {FIELDS} --wait\nObserved galaxies only.")
     assert "The prompt was not used" in capsys.readouterr().out
+
+
+def test_errors_name_options_and_not_keyword_arguments(shell, papers, model):
+    with pytest.raises(UsageError, match="--base-url needs a model"):
+        shell.run_line_magic("sci_extract", f"g --from papers {FIELDS} --base-url {model.server.url}")
+    with pytest.raises(UsageError, match="such as --price "):
+        shell.run_line_magic("sci_extract", f"g --from papers {model.options} --budget $2")
 
 
 def test_help_lists_the_options(shell, capsys):

@@ -104,6 +104,23 @@ def test_an_embedded_image_does_not_cut_the_page_short(read):
         read("a.html", page(f"{PROSE}{image.replace(';base64', '')}{GRID}"))
 
 
+@pytest.mark.parametrize(
+    ("opening", "closing"), [("<article>", "</article>"), ("", "<h2>Further reading</h2>")]
+)
+def test_previews_of_other_papers_are_left_out(read, opening, closing):
+    sections = "".join(f"<h2>{name}</h2>{PROSE}" for name in ("Aim", "Methods", "Results", "References"))
+    preview = f"<h2>Giants</h2><div>Its radius is 9.9 kpc.</div>{PROSE}"
+    paper = read("a.html", page(f"<main>{opening}<h1>Dwarfs</h1>{sections}{closing}{preview * 4}</main>"))
+    assert paper.sections == ["Aim", "Methods", "Results", "References"]
+    assert "9.9" not in paper.text
+
+
+def test_a_label_that_stands_before_the_figure(read):
+    body = f"<header>Table 3.</header><figure><figcaption>Sizes</figcaption>{GRID}</figure>"
+    (table,) = read("a.html", page(body)).tables
+    assert (table.label, table.caption) == ("Table 3", "Sizes")
+
+
 def test_an_equation_is_no_table(read):
     paper = read("a.html", page(f"<table class='ltx_equation'><tr><td>{POWER}</td><td>(1)</td></tr></table>"))
     assert (paper.tables, paper.blocks[0].text) == ([], "10^8 (1)")

@@ -62,6 +62,7 @@ def test_inline_text(read, source, expected):
         (r"\NewDocumentCommand\q{m O{K}}{#1~#2}", r"\q{3} \q{4}[mK]", "3 K 4 mK"),
         (r"\DeclareSIUnit\msun{M_\odot}", r"\SI{2}{\msun\per\year}", "2 M_⊙ yr^-1"),
         (r"\newcommand\unit[1]{\,\mathrm{#1}}", r"$3\unit{kpc}$", "3 kpc"),
+        (r"\def\eqref#1{\ref{eq:#1}}", r"\begin{equation}\label{eq:a}\end{equation}Eq. \eqref{a}", "Eq. 1"),
         (r"\usepackage{changes}", r"\replaced{3.2}{9.9}", "3.2"),
         (r"\def\lsim{\mathrel{\rlap{\lower4pt\hbox{$\sim$}}\raise1pt\hbox{$<$}}}", r"$r\lsim5$", "r ≲ 5"),
         (r"\def\gsim{\lower.5ex\hbox{$\; \buildrel > \over \sim \;$}}", r"$r\gsim5$", "r ≳ 5"),
@@ -224,6 +225,12 @@ def test_a_papers_own_column_types(read):
 def test_a_table_within_a_command(read, wrapper):
     source = wrapper + r"{\begin{tabular}{ll}Name&R\\A&1\end{tabular}}"
     assert read("a.tex", document(source)).tables[0].rows == (("A", "1"),)
+
+
+def test_a_title_row_does_not_push_the_headings_into_the_body(read):
+    rows = r"\multicolumn{2}{c}{Sample}\\\hline Name&Type\\\hline A&dwarf"
+    (table,) = read("a.tex", document(rf"\begin{{tabular}}{{ll}}{rows}\end{{tabular}}")).tables
+    assert (table.columns, table.rows) == (("Sample Name", "Sample Type"), (("A", "dwarf"),))
 
 
 def test_a_continued_table_is_one_table(read):

@@ -239,3 +239,27 @@ def test_digits_spaced_out_as_columns_are_not_one_number(press):
         press.text(72, y, name, 9)
         press.canvas.drawString(200, HEIGHT - y, digits, charSpace=75.5)
     assert press.read().tables[0].rows == (("North", "1", "2", "3"), ("South", "4", "5", "6"))
+
+
+def test_a_caption_left_behind_on_the_page_before(press):
+    press.paragraph(72, 600)
+    press.text(72, 700, "Table 4. Oils.", 9)
+    press.new_page()
+    press.rows(XS, 150, [HEADER, *ROWS])
+    paper = press.read()
+    assert ([(table.label, table.rows) for table in paper.tables], paper.notes) == ([("Table 4", ROWS)], ())
+
+
+def test_a_caption_under_the_last_part_names_the_whole_table():
+    rows = [(f"Star {n}", f"{n}.5", "") for n in range(50)]
+    style = [("GRID", (0, 0), (-1, -1), 0.5, "black")]
+    flowable = Table([("Name", "Mass", "Age"), *rows], repeatRows=1, style=style, spaceAfter=8, hAlign="LEFT")
+    (table,) = platypus(flowable, Paragraph("Table 1. Stars.")).tables
+    assert (table.label, table.caption, table.rows) == ("Table 1", "Stars.", grid(rows))
+
+
+def test_two_tables_side_by_side(press):
+    rows = [row[:3] for row in ROWS]
+    press.table((60, 140, 200), 200, "Table 1. Oils.", HEADER[:3], rows)
+    press.table((310, 390, 450), 200, "Table 2. Other oils.", HEADER[:3], rows[::-1])
+    assert [table.rows for table in press.read().tables] == [grid(rows), grid(rows[::-1])]

@@ -199,6 +199,8 @@ class _ParagraphReader:
         stands_in = pronoun in _STAND_INS and self.wordings.kinds <= {KIND_OF.get(pronoun)}
         if not (is_own_word or stands_in or pronoun in ("it", "we", "the")):
             return None
+        if pronoun == "the" and self.paragraph.kind != "abstract":
+            return self.topics.get(index) or self.topics.get(index - 1)
         for at in range(index, max(-1, index - 3), -1):
             start, end = self.spans[at]
             text = self.paragraph.text[start : start + statement.start if at == index else end]

@@ -31,14 +31,20 @@ from sciwidgets.extraction.vocabulary import singular
 
 _FOR = re.compile(
     r"\s*(?:(?:at|after|under) (?:(?! for | and \D|;).){1,50}?)?,?\s*(?:respectively,? )?"
-    r"(?:(?:(?:is|are|was|were|(?:has|have|can) been?) )?(?:[a-z]+ed|found) (?P<by>for|with|by|in|from)|for) "
+    r"(?:(?:(?:is|are|was|were|(?:has|have|can) been?) )?(?:(?:obtain|achiev|reach|record|observ"
+    r"|measur|deriv|report|determin|estimat|exhibit)ed|found|shown)"
+    r" (?P<by>for|with|by|in|from)|for) "
 )
 _OPENER = re.compile(r"(?:^|[,;] (?:and |while |whereas )?|\b[Ww]e [a-z]+ )(?:[Ff]or|[Ii]n the case of) ")
 _CLAUSE = re.compile(
-    r"[;:]|\b(?:that|while|whereas|but|although|because|since|when|where|as|then|whereby)\b(?![‐-]| (?:of|an?) )|^(?:Here|Thus|Now|\w+ly) (?=[A-Z])|\b(?:shows?|finds?|found|suggests?|indicates?) (?=[A-Z]\w* ?\d)"
+    r"[;:]|\b(?:that|while|whereas|but|although|because|since|when|where|as|then|whereby)\b(?![‐-]| "
+    r"(?:of|an?) )|^(?:Here|Thus|Now|\w+ly) (?=[A-Z])|\b(?:shows?|finds?|found|suggests?"
+    r"|indicates?) (?=[A-Z]\w* ?\d)"
 )
 _INTRODUCTION = re.compile(
-    r"\s*(?:(?:and|with|at|in|for|from|by|on|after|under|as|among|using|based|compared|due|owing|unlike|like|despite|besides|to|within|during|although|while|when|if|since)\b|\w+(?:ly|ing|ed)\b|\w+\s*$)",
+    r"\s*(?:(?:and|with|at|in|for|from|by|on|after|under|as|among|using|based|compared|due|owing"
+    r"|unlike|like|despite|besides|to|within|during|although|while|when|if|since)\b|\w+(?:ly|ing"
+    r"|ed)\b|\w+\s*$)",
     re.I,
 )
 _DESCRIBED = re.compile(r" (?:with|using|containing|based on) ")
@@ -48,10 +54,12 @@ _END_OF_TREATMENT = re.compile(
 )
 _ACTING = re.compile(r"\b(?:inhibit|block|suppress|kill|scaveng|b[io]u?nd)(?:s|e[sd])?\b")
 _AUTHORS = re.compile(
-    r"\s*(?:we|this (?:work|study)|(?:our|the) (?:\w+ )?(?:analysis|fit|model|data|results?|measurements?))\b",
+    r"\s*(?:we|this (?:work|study)|(?:our|the) (?:\w+ )?(?:analysis|fit|model|data|results?"
+    r"|measurements?))\b",
     re.I,
 )
 _LANDMARK = re.compile(r"\b(?:of|in|around|near|orbiting|from|than|to|on|by|per|using) (?:the )?$")
+_PLACE = re.compile(r"\bin (?:the )?$")
 _REACH = 300
 
 
@@ -165,7 +173,9 @@ def _named_before(text: str, statement: Statement, known: Container[str]) -> Own
     ):
         return _named_at(text, statement.run.end + comma.end(), len(text), known)
     bracket = text.rfind("(", max(0, start - _REACH), start)
-    if bracket >= 0 and text.count(")", bracket, start) < text.count("(", bracket, start):
+    if bracket >= 0 and text.count(")", bracket, statement.run.start) < text.count(
+        "(", bracket, statement.run.start
+    ):
         # "Kepler-9 b (R_p = 9 R_⊕, P = 19 d)", or "(Kepler-9 b; R_p = 9 R_⊕)"
         inside, end = names_after(text[:start], bracket + 1, known)
         return Owners(
@@ -198,7 +208,10 @@ def _named_before(text: str, statement: Statement, known: Container[str]) -> Own
         return Owners(pronoun="we")
     return Owners(
         pronoun="the"
-        if start == 0 or lowered[:-1] == ["the"] or text.endswith(("and ", "and the "), 0, start)
+        if start == 0
+        or lowered[:-1] == ["the"]
+        or text.endswith("and the ", 0, start)
+        or text.startswith("and the ", max(0, start - 4))
         else ""
     )
 
@@ -206,6 +219,7 @@ def _named_before(text: str, statement: Statement, known: Container[str]) -> Own
 def _before_bracket(text: str, bracket: int, known: Container[str]) -> list[Span]:
     """In "smaller than Jupiter (R_p = 0.8 R_J)" the value may be either's, unless the first had its own."""
     names = names_before(text, bracket, 1, known)
+    names = [name for name in names if DESIGNATION.match(text, *name) or not _PLACE.search(text, 0, name[0])]
     has_twin = text[bracket : bracket + 4] in text[:bracket]
     return [name for name in names if has_twin or not text.endswith("than ", 0, name[0])]
 
@@ -237,7 +251,8 @@ def _holder(text: str, window: int, verb: int, word: str, known: Container[str])
     """The subject of "has", or what stands before "with"."""
     before = without_asides(text[window:verb])
     lead = re.search(
-        rf"(?:\s+(?:{'|'.join(AUXILIARIES)}|\w+ly|to|(?:found|shown|known|seen|reported|measured|appears?|seems?)(?= to)"
+        rf"(?:\s+(?:{'|'.join(AUXILIARIES)}|\w+ly|to|(?:found|shown|known|seen|reported|measured"
+        rf"|appears?|seems?)(?= to)"
         rf"{'|lies?|located|situated|sits|orbits' if word == 'at' else ''}))*\s*$",
         before[-80:],
     )

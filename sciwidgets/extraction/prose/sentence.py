@@ -14,7 +14,9 @@ _CONDITION_WORD = re.compile(
     re.I,
 )
 PLAIN_CONDITION = re.compile(
-    r"\b(?:[Aa]t (?:room|ambient) temperature|at RT|in (?:air|vacuum|(?:wet |dry )?[CHNO][A-Z]?\d\b)|against (?:[A-Z]\. [a-z]+|[A-Z][a-z]+ [a-z]+(?:us|is|a|i|um|ns)\b|[A-Z][\w-]+))"
+    r"\b(?:[Aa]t (?:room|ambient) temperature|at RT|in (?:air|vacuum|(?:wet |dry "
+    r"|\d+% )?[CHNO][A-Z]?\d\b)|against (?:[A-Z]\. [a-z]+|[A-Z][a-z]+ [a-z]+(?:us|is|a|i|um|ns)\b"
+    r"|[A-Z][\w-]+))"
 )
 _MODIFIER = r"(?:[a-z][a-z-]+|\d+(?:st|nd|rd|th))"
 _MODIFIERS = re.compile(
@@ -43,7 +45,7 @@ class Sentence:
         return found["word"].lower() if found and run.values[-1].unit else ""
 
     def settings(self, run: Run, start: int) -> list[str]:
-        """The conditions of each value of a run: those after it, or else those before its statement's `start`."""
+        """Each value's conditions: those after the run, or else those before its statement's `start`."""
         unit = run.values[-1].unit
         following = [other for other in self.runs if other.start >= run.end]
         clause = _NEXT_CLAUSE.search(self.text, run.end)
@@ -68,7 +70,7 @@ class Sentence:
         return conditions
 
     def listed_modifiers(self, position: int, count: int) -> list[str]:
-        """The words that tell values apart in "the charge and discharge capacities", which ends at `position`."""
+        """What tells values apart in "the charge and discharge capacities", which ends at `position`."""
         found = _MODIFIERS.search(self.text, max(0, position - 100), position)
         words = re.split(r",? and |, ", found[1])[-count:] if found else []
         return words if len(words) == count else []

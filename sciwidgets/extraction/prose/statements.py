@@ -29,8 +29,9 @@ from sciwidgets.extraction.wording import Wording, is_symbol
 from sciwidgets.quantities import compatible
 
 _VERBS = word_set(
-    """is are was were be been reaches reached reach reaching equals equal amounts amounted ranges ranged range
-    ranging varies varied vary varying remains remained stays stayed = : ≈ ≃ ∼ ~ averaged averages lies lay"""
+    """is are was were be been reaches reached reach reaching equals equal amounts amounted ranges ranged
+    range ranging varies varied vary varying remains remained stays stayed = : ≈ ≃ ∼ ~ averaged averages
+    lies lay"""
 )
 _LINKS = _VERBS | word_set(
     """of ( , to found measured estimated calculated determined derived observed obtained reported recorded
@@ -45,17 +46,20 @@ _DIGRESSION = re.compile(
     r"\b(?:it|we|they|vs|versus)\b|, (?:[a-z]+ing|and (?:the|these|this)|the|these|with)\b"
 )
 _COMPARISON = re.compile(
-    r"\s*(?:times|-?fold|higher|lower|larger|smaller|greater|longer|shorter|more|less|above|below|increase|decrease"
+    r"\s*(?:times|-?fold|higher|lower|larger|smaller|greater|longer|shorter|more|less|above|below"
+    r"|increase|decrease"
     r"|of (?:that|the (?:initial|original|theoretical))|per cycle|from (?:[A-Z]\w* ?\d+|the cent\w+|its))\b"
 )
 _DERIVED_FROM = re.compile(r"(\w+) (?:of|in|on|between|to) (?:(?:the|its|their) )?(?:[a-z-]+ )?$")
 _SUPPOSED = re.compile(
-    r"\b(?:assum\w+|suppos\w+|if|would|should|must|prior|requir\w+|select\w+|exclud\w+|restrict\w+|fix(?:ed|ing)?"
+    r"\b(?:assum\w+|suppos\w+|if|would|should|must|prior|requir\w+|select\w+|exclud\w+|restrict\w+"
+    r"|fix(?:ed|ing)?"
     r"|inject\w+|no|not|without)\b(?:(?! (?:and|we) )[^,;]){0,50}$",
     re.IGNORECASE,
 )
 _AS_CONDITION = re.compile(
-    r"\b(?:at|within|under|beyond|over|to|above|below) (?:(?:an?|the) )?$", re.IGNORECASE
+    r"\b(?:at|within|under|beyond|over|to|above|below|in|before|after|between|across) (?:(?:an?|the) )?$",
+    re.IGNORECASE,
 )
 _POSITIONS = word_set("distance redshift depth altitude elevation separation")
 _LISTED = r"(?:(?:the|an?) )?[^\W\d][\w-]*(?: [^\W\d][\w-]*){0,2}"
@@ -65,7 +69,8 @@ _MORE_FIELDS = re.compile(
 _FIELDS_BEFORE = re.compile(rf"(?:{_LISTED}\s*(?:, and|,| and) (?:the )?){{1,5}}$")
 _THAT_OF = re.compile(r"\b(?:that|those|one) (?=(?:of|for|in) )")
 _SHARE_VERB = re.compile(
-    r",? (?:(?:account(?:s|ed|ing)? for|represent(?:s|ed|ing)?|constitut(?:es?|ed|ing)|(?:makes?|made|making) up) )$"
+    r",? (?:(?:account(?:s|ed|ing)? for|represent(?:s|ed|ing)?|constitut(?:es?|ed|ing)|(?:makes?|made"
+    r"|making) up) )$"
 )
 _REACH = 200
 _RUNS_TRIED = 5
@@ -98,7 +103,13 @@ def statements(sentence: Sentence, wording: Wording, names_parts: bool) -> list[
             for one in (statement, *_echoes(sentence, statement)):
                 if one.kind == "tight" or one.run.start not in found:
                     found[one.run.start] = one
-    starts = [mention.end() for mention in mentions if len(mention[0]) > 2]
+    # After "X shows a high conductivity", what stands before a bracket is a condition and not an object.
+    starts = [
+        mention.end()
+        for mention in mentions
+        if len(mention[0]) > 2
+        and (wording.is_share or not HAVING.intersection(sentence.text[: mention.start()].split()))
+    ]
     if wording.is_share and names_parts:
         starts.insert(0, 0)
     for run in sentence.runs if starts else ():
@@ -148,8 +159,8 @@ def _after(sentence: Sentence, mention: re.Match[str], wording: Wording) -> Stat
             continue
         if not run.values[-1].unit and text[run.start].isalpha() and wording.unit:
             continue
-        start, picked = _pick(text, mention, more, run, wording)
-        return Statement(picked, start, mention.end(), owner_at=owner_at) if picked else None
+        picked = _pick(text, mention, more, run, wording)
+        return Statement(picked, mention.start(), mention.end(), owner_at=owner_at) if picked else None
     return None
 
 
@@ -161,7 +172,10 @@ def _link(text: str, start: int, end: int, *, tight: bool = False) -> tuple[bool
     while cut and words[cut - 1].text in _LINKS:
         cut -= 1
     middle, link = words[:cut], [word.text for word in words[cut:]]
-    has_verb = bool(_VERBS.intersection(link))
+    has_verb = bool(
+        _VERBS.intersection(link)
+        - ({"range"} if middle and not text.startswith(("from", "between"), end) else set())
+    )
     if link[-1:] in (["in"], ["the"]) or (
         link[-1:] in (["from"], ["to"], [","]) and not has_verb and link != [","] * 2
     ):
@@ -210,7 +224,7 @@ def _is_notation(word: str) -> bool:
 
 def _pick(
     text: str, mention: re.Match[str], more: re.Match[str] | None, run: Run, wording: Wording
-) -> tuple[int, Run | None]:
+) -> Run | None:
     """Of "A and B are 1 and 2", where A and B are fields, the value that is this field's."""
     window = max(0, mention.start() - 100)
     before = _FIELDS_BEFORE.search(without_asides(text[window : mention.start()]))
@@ -220,13 +234,13 @@ def _pick(
         earlier += 1
     later = len(re.findall(r",? ?\band |, ", more[0])) if more else 0
     if not earlier and not later:
-        fitting = [value for value in run.values if compatible(value.unit, run.values[0].unit)]
-        return mention.start(), Run(fitting)
+        first, *rest = run.values
+        return Run([first, *(value for value in rest if compatible(value.unit, first.unit))])
     if len(run.values) == earlier + 1 + later:
-        return mention.start(), Run([run.values[earlier]])
+        return Run([run.values[earlier]])
     fitting = [value for value in run.values if compatible(value.unit, wording.unit)]
     is_clear = (not later and len(run.values) == 1) or (len(fitting) == 1 < len(run.values))
-    return mention.start(), Run(fitting or run.values) if is_clear else None
+    return Run(fitting or run.values) if is_clear else None
 
 
 def _is_quantity(item: str) -> bool:
@@ -255,7 +269,9 @@ def _before(sentence: Sentence, mention: re.Match[str], wording: Wording) -> Sta
                 run.start,
                 mention.end(),
                 owner_at=mention.end() + owner.end() if owner else None,
-                qualifier=" ".join(wording.significant(gap)),
+                qualifier=text[run.end : mention.end()].strip().removeprefix("in ")
+                if wording.significant(gap)
+                else "",
             )
     return None
 

@@ -23,13 +23,16 @@ from sciwidgets.extraction.wording import Wording, tidy
 from sciwidgets.quantities import Heading, compatible
 
 _NOT_VALUES = re.compile(
-    r"(?:priors?|initial|start\w*|guess|example|bounds?|refs?|references?|sources?|notes?|comments?|units?|no|n"
+    r"(?:priors?|initial|start\w*|guess|example|bounds?|refs?|references?|sources?|notes?|comments?"
+    r"|units?|no|n"
     r"|[ptf](?:[ -]?values?)?|ess\w*|sig\w*|diff\w*|change|ratio)\b(?![.-] ?\w)|.*\b(?:prior|p[ -]value)",
     re.IGNORECASE,
 )
 _NOT_OBJECTS = re.compile(
-    r"\b(?:this (?:work|study|paper)|literature|model|fit|solution|circular|eccentric|before|after|baseline|total"
-    r"|all|overall|measured|observed|calculated|predicted|experiment(?:al)?|theor\w+|adopted|values?|method)\b",
+    r"\b(?:this (?:work|study|paper)|literature|model|fit|solution|circular|eccentric|before|after"
+    r"|baseline|total"
+    r"|all|overall|measured|observed|calculated|predicted|experiment(?:al)?|theor\w+|adopted|values?"
+    r"|method)\b",
     re.IGNORECASE,
 )
 _VALUE = re.compile("values?", re.IGNORECASE)

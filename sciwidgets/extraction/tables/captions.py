@@ -114,7 +114,7 @@ def names_other_than_shares(caption: str) -> bool:
 
 
 def _names_shares(caption: str) -> bool:
-    """The first thing measured decides: "Percentage of inhibition" and "Activity of the components" are none."""
+    """The first thing measured decides: "Percentage of inhibition" is no composition."""
     words = [word for word in stems(caption) if word not in PREPOSITIONS]
     parts = {"constituent", "component", "compound", "volatile", "profile"}
     measured = [at for at, word in enumerate(words) if word in _MEASURED or word in parts]

@@ -14,7 +14,8 @@ from sciwidgets.quantities import Heading, Measurement, compatible, convert, par
 
 _ASYMMETRIC = re.compile(r"(?=.*\+ ?(?P<plus>[\d.]*\d))(?=.*[−–-] ?(?P<minus>[\d.]*\d))[^eE×]*$")
 _REMARK = re.compile(
-    r",? (?:(?:at|after|under|in|for|with|vs\.?) |@|\((?![^()]*\) ?[×x] ?10)|\[|(?<=[\d*†a-z}] )(?=[\d.]+ \())"
+    r",? (?:(?:at|after|under|in|for|with|vs\.?) |@|\((?![^()]*\) ?[×x] ?10)|\[|(?<=[\d*†a-z}] )"
+    r"(?=[\d.]+ \())"
 )
 _SPREAD_BEFORE_POWER = re.compile(r" \([\d.]+\)(?= ?[×x] ?10)")
 _COUNT_AND_SHARE = re.compile(r"\b(?:n|no\.?|number) ?\(%\)", re.IGNORECASE)

@@ -13,7 +13,8 @@ from sciwidgets.quantities import is_blank
 
 # "1,8-Cineole" and "2MASS J0523" start with digits, but are names.
 _NUMBER = re.compile(
-    r"(?:[<>≤≥≲≳~∼≈±+−–(\[^{_ -]|ca\.|up to){0,5}\.?\d(?![\d,.'’() ]{0,12}[-‐] ?\(?[^\W\d]{3})(?![A-Z]{3}|[A-Za-z]{1,2}[-,])"
+    r"(?:[<>≤≥≲≳~∼≈±+−–(\[^{_ -]|ca\.|up to){0,5}\.?\d(?![\d,.'’() ]{0,12}[-‐] ?\(?[^\W\d]{3})"
+    r"(?![A-Z]{3}|[A-Za-z]{1,2}[-,])"
 )
 _LEADING = re.compile(r"\d+(?:[.,]\d+)?")
 _MAX_LIFTED = 3

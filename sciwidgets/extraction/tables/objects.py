@@ -15,16 +15,20 @@ DITTO = re.compile(r"[\"“”″〃]|''|,,|ditto|idem|ibid\.?|do\.", re.IGNOREC
 
 _MARK = re.compile(r"\s*(?:\^(?:\{[a-z\d*†‡§¶#,() ]*\}|[a-z*†‡§¶#]|\d+|\*+)|[*†‡§¶#∗]+|\([*†]\))[,]?$")
 _SUMMARY = re.compile(
-    r"(?:(?:sub-?|grand |% ?)?totals?\b|sum\b|[Σ∑]|(?:(?:weighted|overall|grand) )?(?:mean|average|median)s?\b"
-    r"|(?:all|others?|overall|range|min(?:imum)?|max(?:imum)?|s\.?[de]\.?m?|std\.?(?: dev\.?)?|cv|lsd|[pf][ -]values?"
+    r"(?:(?:sub-?|grand |% ?)?totals?\b|sum\b|[Σ∑]|(?:(?:weighted|overall|grand) )?(?:mean|average"
+    r"|median)s?\b"
+    r"|(?:all|others?|overall|range|min(?:imum)?|max(?:imum)?|s\.?[de]\.?m?|std\.?(?: dev\.?)?|cv|lsd"
+    r"|[pf][ -]values?"
     r"|significance|identified|not identified)(?:$| ?[(\[^_:%])|standard (?:dev|err)|(?:number|no\.) of\b"
     r"|(?:all|other|identified) \w+s\b|\w+ identified\b)",
     re.IGNORECASE,
 )
 # The plural of a family of substances heads or sums its members.
 _FAMILY = re.compile(
-    r"(?:(?:[ae]ne|oid|[eio]ne|ol|yde|ester|ether|acid|carbon|compound|component|constituent|derivative|oxide|ic"
-    r"|volatile|other)s|oxygenated|miscellaneous|\bhydrocarbon|(?:mono|sesqui|di)terpene)(?: ?\([^()]*\))?[ :%]*$",
+    r"(?:(?:[ae]ne|oid|[eio]ne|ol|yde|ester|ether|acid|carbon|compound|component|constituent"
+    r"|derivative|oxide|ic"
+    r"|volatile|other)s|oxygenated|miscellaneous|\bhydrocarbon|(?:mono|sesqui|di)terpene)"
+    r"(?: ?\([^()]*\))?[ :%]*$",
     re.IGNORECASE,
 )
 _OF_THE_WHOLE = re.compile(r"\b[Yy]ield\b|[(\[] ?%|, %$")
@@ -56,7 +60,7 @@ def name_column(grid: Grid, wordings: Wordings, taken: Set[int]) -> tuple[int | 
     """The column of names, and whether it is headed by the word of the field that names the object."""
     columns = [column for column in grid.columns if column not in taken]
     ranks = {column: rank for column in columns if (rank := _rank(grid, column, wordings)) is not None}
-    # Words after the values describe the object named before them, unless their heading is exactly the field's.
+    # Words after the values describe the object before them, unless their heading is the field's own.
     first_value = min(taken, default=grid.columns[-1])
     if any(column < first_value and rank <= 3 and column in grid.textual for column, rank in ranks.items()):
         ranks = {column: rank for column, rank in ranks.items() if column < first_value}

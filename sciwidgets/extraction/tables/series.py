@@ -10,7 +10,10 @@ from msgspec import Struct
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.titles import Level, Title, read_title
 
-_ERROR = r"(?:errors?|err\.?|uncertaint(?:y|ies)|unc\.?|s\.?[de]\.?(?:m\.?)?|std\.? ?(?:dev\.?|err\w*\.?)?|stdev|standard (?:deviation|error)|1?σ|±|\+/-)"
+_ERROR = (
+    r"(?:errors?|err\.?|uncertaint(?:y|ies)|unc\.?|s\.?[de]\.?(?:m\.?)?|std\.? ?(?:dev\.?|err\w*\.?)?"
+    r"|stdev|standard (?:deviation|error)|1?σ|±|\+/-)"
+)
 _PERCENTILE = r"(?:%|(?:st|nd|rd|th)(?: percentile| pct\.?| %ile)?)"
 _ROLES = {
     "interval": r"(?:\d\d(?:\.\d)? ?% ?)?(?:CI|CrI|HDI|HPD|(?:confidence|credible) interval)|range|IQR",
@@ -19,7 +22,8 @@ _ROLES = {
     "error": rf"(?:± ?)?{_ERROR}|e(?=_)",
     "low": rf"min\.?|minimum|lower(?: limit| bound| CI)?|from|(?:[0-4]?\d(?:\.\d+)?) ?{_PERCENTILE}",
     "high": rf"max\.?|maximum|upper(?: limit| bound| CI)?|to|(?:[6-9]\d(?:\.\d+)?) ?{_PERCENTILE}",
-    "value": r"(?:(?:best[- ]fit|adopted|fitted|posterior|mean|median) )?values?|estimates?|results?|median|mean"
+    "value": r"(?:(?:best[- ]fit|adopted|fitted|posterior|mean|median) )?values?|estimates?|results?|median"
+    r"|mean"
     r"|average|mode|best[- ]fit|posterior",
 }
 _AROUND = {

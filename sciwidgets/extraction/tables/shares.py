@@ -63,7 +63,7 @@ def share_columns(
 
 
 def settle_per_cent(reader: PanelReader, columns: Sequence[ValueColumn], names: int | None) -> None:
-    """Shares with no stated unit show that they are per cent by their "Total (%)", or by adding up to about 100."""
+    """Shares with no stated unit are per cent if they have a "Total (%)" or add up to about 100."""
     unstated = [
         one for one in columns if one.wording.is_share and not one.scaling.unit and not one.fallback.unit
     ]

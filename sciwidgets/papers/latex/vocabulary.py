@@ -212,7 +212,6 @@ _STRUCTURAL = frozenset(
         *HEADINGS,
         *CAPTIONS,
         *CITATIONS,
-        *REFERENCES,
         *TABLE_FLOATS,
         *DELUXETABLES,
         *TABULARS,
@@ -221,7 +220,8 @@ _STRUCTURAL = frozenset(
     }
     | {
         *commands(
-            "title maketitle abstract appendix label item bibitem par \\ multicolumn multirow hline footnote"
+            "title maketitle abstract appendix label ref item bibitem par \\ multicolumn multirow "
+            "hline footnote"
         )
     }
     | {*commands("tablehead startdata enddata tablenotemark tablenotetext tablecomments colhead author")}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections import defaultdict, deque
-from ctypes import byref, c_double, c_float, c_void_p, create_string_buffer
+from ctypes import byref, c_double, c_float, c_void_p, create_string_buffer, string_at
 from itertools import compress, count, pairwise, repeat
 from math import hypot
 from operator import ne, neg, sub
@@ -66,19 +66,19 @@ class GlyphReader:
                     )
         return {turns: runs for turns, runs in found.items() if runs}
 
-    def _edges(self, source: Any, inked: list[int]) -> list[float]:
+    def _edges(self, source: Any, inked: list[int]) -> array[float]:
         """Left, top, right and bottom of each glyph, one after the other."""
         if len(inked) > len(self._slots):
             self._boxes = (c_float * (6 * len(inked)))()
             self._slots = list(map(byref, repeat(self._boxes), range(0, 4 * len(self._boxes) - 15, 16)))
         deque(map(calls.char_box, repeat(source), inked, self._slots), maxlen=0)
-        return array("f", bytes(self._boxes)[: 16 * len(inked)]).tolist()
+        return array("f", string_at(self._boxes, 16 * len(inked)))
 
 
-def _extents(edges: list[float], quarter_turns: int) -> tuple[list[float], list[float], list[float]]:
+def _extents(edges: array[float], quarter_turns: int) -> tuple[list[float], list[float], list[float]]:
     """Where each glyph starts and ends along its line, and the gap after it."""
     first, last = ((0, 2), (3, 1), (2, 0), (1, 3))[quarter_turns]
-    starts, ends = edges[first::4], edges[last::4]
+    starts, ends = edges[first::4].tolist(), edges[last::4].tolist()
     if quarter_turns > 1:
         starts, ends = list(map(neg, starts)), list(map(neg, ends))
     return starts, ends, list(map(sub, starts[1:], ends))

@@ -17,17 +17,20 @@ _NUMBER = re.compile(r"\d{1,9}")
 _CITED = re.compile(r"^(?:[\^\[(*†]|\d+\.? [A-Z])|\b[A-Z]\.,|et al|\b[Ss]ee ")
 _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*\d{1,5}(?: ?(?:of|/) ?\d{1,5})?[-– ]*", re.I)
 
+# The height and numbers of the outer rows that have some letters, by those letters and their page.
+Places = dict[tuple[str, int], list[tuple[float, list[int]]]]
+
 
 def remove_margins(sheets: list[Sheet]) -> list[tuple[int, str]]:
     """Strip the sheets, and return the page and text of each running head, as these often hold the DOI."""
     for sheet in sheets:
         _remove_line_numbers(sheet)
     ends = [(sheet, rows) for sheet in sheets for rows in _outer_rows(sheet)]
-    places: dict[str, list[tuple[int, float, list[int]]]] = defaultdict(list)
+    places: Places = defaultdict(list)
     for sheet, rows in ends:
         for row in rows:
             wording, numbers = _pattern(row)
-            places[wording].append((sheet.page, row[0].y - sheet.top, numbers))
+            places[wording, sheet.page].append((row[0].y - sheet.top, numbers))
     heads = []
     for sheet, rows in ends:
         running = 0
@@ -57,28 +60,27 @@ def _pattern(row: list[Line]) -> tuple[str, list[int]]:
     return "".join(sorted(filter(str.isalpha, text))), sorted(map(int, _NUMBER.findall(text)))
 
 
-def _is_running(row: list[Line], sheet: Sheet, places: dict[str, list[tuple[int, float, list[int]]]]) -> bool:
+def _is_running(row: list[Line], sheet: Sheet, places: Places) -> bool:
     """Whether a page nearby has the row at the same height, with no number changed but the page's."""
     if len(row) > 4 or TABLE_LABEL.match(row[0].text):
         return False
     wording, numbers = _pattern(row)
-    for page, y, others in places[wording]:
-        shift = page - sheet.page
-        if 0 < abs(shift) <= 4 and abs(y - row[0].y + sheet.top) < 4 and len(others) == len(numbers):
+    for shift in (1, -1, 2, -2, 3, -3, 4, -4):
+        for y, others in places.get((wording, sheet.page + shift), ()):
             changed = set(numbers) - set(others)
-            if len(changed) <= 1 and all(number + shift in others for number in changed):
+            alike = abs(y - row[0].y + sheet.top) < 4 and len(others) == len(numbers) and len(changed) <= 1
+            if alike and all(number + shift in others for number in changed):
                 return True
     return False
 
 
 def _stands_apart(row: list[Line], outer: list[list[Line]], sheet: Sheet) -> bool:
-    """A table's repeated header recurs too, but its rows follow at once, under each of its cells."""
+    """A table's repeated header recurs too, but its rows follow at once, under its cells."""
     y, reach = row[0].y, 2.4 * row[0].size
     own = {line for other in outer for line in other}
     near = [line for line in sheet.lines if abs(line.y - y) < reach and line not in own]
-    return len(row) == 1 or not all(
-        any(a.x0 < b.x1 and b.x0 < a.x1 and len(b.text) < 30 for b in near) for a in row
-    )
+    headed = sum(any(a.x0 < b.x1 and b.x0 < a.x1 and len(b.text) < 30 for b in near) for a in row)
+    return headed < 2
 
 
 def _is_folio(row: list[Line], sheet: Sheet) -> bool:

@@ -179,11 +179,12 @@ def _mark_unheaded_references(blocks: list[Block]) -> None:
     start = next(
         (first for first, fifth in zip(entries, entries[4:], strict=False) if fifth - first < 9), None
     )
+    listed = set(entries)
     for index in range(start, entries[-1] + 1) if start is not None else ():
         if (
             isinstance(block := blocks[index], Paragraph)
             and block.kind != "caption"
-            and (index in entries or len(block.text) < 300)
+            and (index in listed or len(block.text) < 300)
         ):
             blocks[index] = replace(block, kind="reference", section="References")
 

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Sequence
 from ctypes import byref, c_double
 from typing import Any
 
@@ -98,7 +99,7 @@ class Speller:
         text: str,
         inked: list[int],
         spans: list[Span],
-        edges: list[float],
+        edges: Sequence[float],
     ) -> str:
         letters = list(text)
         doubtful = {match.start() for match in _MEANINGLESS.finditer(text)}
@@ -189,7 +190,7 @@ def _may_mislead(text: str, index: int, span: Span) -> bool:
     )
 
 
-def _place_accent(letters: list[str], inked: list[int], glyph: int, edges: list[float]) -> None:
+def _place_accent(letters: list[str], inked: list[int], glyph: int, edges: Sequence[float]) -> None:
     """Join an accent that is drawn as a glyph of its own to the letter under it."""
     index = inked[glyph]
     left, top, right, bottom = edges[4 * glyph : 4 * glyph + 4]

@@ -17,7 +17,7 @@ _NOTE = re.compile(
 )
 
 
-def is_note(row: PrintedRow) -> bool:
+def _is_note(row: PrintedRow) -> bool:
     return bool(_NOTE.match(row.text)) and (not row.tabular or row.text[:4].lower() == "note")
 
 
@@ -28,12 +28,8 @@ def table_rows(candidates: list[list[Line]], sheet: Sheet) -> list[PrintedRow]:
     if not filled:
         return []
     left, right = min(row.x0 for row in filled), max(row.x1 for row in filled)
-    slack = 0.12 * (right - left)
-    full = [rule for rule in sheet.horizontals if rule.start < left + slack and rule.end > right - slack]
+    full = _rules_across(rows, left, right, sheet)
     downwards = rows[-1].y >= rows[0].y
-    # The rules of a later table say nothing about this one.
-    top, bottom = sorted((rows[0].y, rows[-1].y))
-    full = [rule for rule in full if top - 3 * rows[0].size < rule.at < bottom + 3 * rows[0].size]
     size = median_low(row.size for row in filled[:3])
     walls = [rule for rule in sheet.verticals if left < rule.at < right]
     kept = seen = 0
@@ -62,17 +58,29 @@ def table_rows(candidates: list[list[Line]], sheet: Sheet) -> list[PrintedRow]:
             model = row if len(row.cells) >= len(model.cells) else model
             continue
         prose = _is_wide_prose(row, model) and (not seen or not enclosed or _is_wide_prose(last, model))
-        if prose or (downwards and seen > 1 and not enclosed and is_note(row)) or (not seen and index > 4):
+        if prose or (downwards and seen > 1 and not enclosed and _is_note(row)) or (not seen and index > 4):
             break
         if index == kept and seen and _is_wrapped_end(row, last, left):
             kept = index + 1
     else:
         if _closes([rule for rule in full if (rule.at > rows[-1].y) == downwards], rows[-1]):
             kept = len(rows)
-    first_note = next((index for index in range(2, kept) if is_note(rows[index])), kept)
-    if downwards and not any(row.tabular for row in rows[first_note + 1 : kept]):
-        kept = first_note
-    return rows[:kept] if seen > 1 else []
+    if seen < 2:
+        return []
+    return rows[: notes_start(rows[:kept]) if downwards else kept]
+
+
+def notes_start(rows: list[PrintedRow]) -> int:
+    """Where the notes start that stand inside a table's last rule; the number of rows if there are none."""
+    first = next((index for index in range(2, len(rows)) if _is_note(rows[index])), len(rows))
+    return len(rows) if any(row.tabular for row in rows[first + 1 :]) else first
+
+
+def _rules_across(rows: list[PrintedRow], left: float, right: float, sheet: Sheet) -> list[Rule]:
+    slack, reach = 0.12 * (right - left), 3 * rows[0].size
+    top, bottom = sorted((rows[0].y, rows[-1].y))
+    near = (rule for rule in sheet.horizontals if top - reach < rule.at < bottom + reach)
+    return [rule for rule in near if rule.start < left + slack and rule.end > right - slack]
 
 
 def _until_break(candidates: list[list[Line]], sheet: Sheet) -> list[PrintedRow]:
@@ -120,7 +128,7 @@ def _resumes(ahead: list[PrintedRow], before: list[PrintedRow], model: PrintedRo
     """Whether the table goes on after a rule across it. `model` is its fullest row so far."""
     first = ahead[0]
     far = abs(first.y - before[-1].y) > 2.8 * first.size
-    if is_note(first) or (not enclosed and (far or (not first.tabular and len(first.text) > 45))):
+    if _is_note(first) or (not enclosed and (far or (not first.tabular and len(first.text) > 45))):
         return False
     # The first line of a tall cell, in a row whose other cells are centred on it.
     if (

@@ -9,7 +9,7 @@ from msgspec import Struct
 from sciwidgets.papers.pdf.geometry import Line, Rule, Sheet, baselines, by_y, same_size
 from sciwidgets.papers.pdf.lines import merged
 from sciwidgets.papers.pdf.tables.captions import CONTINUED, table_captions, table_label
-from sciwidgets.papers.pdf.tables.extent import is_note, notes_under, table_rows
+from sciwidgets.papers.pdf.tables.extent import notes_start, notes_under, table_rows
 from sciwidgets.papers.pdf.tables.lanes import lane
 from sciwidgets.papers.pdf.tables.rows import PrintedRow, is_prose, is_value, lane_rows, printed_row
 
@@ -142,12 +142,10 @@ def _under_or_over(sheet: Sheet, start: Line, body_size: float) -> Region | None
         and start.y - above[0].y < min(5 * start.size, 0.8 * gap_below)
         and above[0].size < 1.3 * start.size
     ):
-        rows_over = above[::-1]
-        end_of_body = next((i for i in range(2, len(above)) if is_note(rows_over[i])), len(above))
-        notes = [[row.lines for row in rows_over[end_of_body:]]]
-        if any(row.tabular for row in rows_over[end_of_body:]) or not notes[0]:
-            return Region(sheet, rows_over, caption, [])
-        return Region(sheet, rows_over[:end_of_body], caption, notes)
+        above.reverse()
+        split = notes_start(above)
+        notes = [[row.lines for row in above[split:]]] if above[split:] else []
+        return Region(sheet, above[:split], caption, notes)
     if gap_below < 7 * start.size:
         return Region(sheet, below, caption, notes_under(below[-1], rows[len(below) :], body_size))
     return None
