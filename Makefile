@@ -8,7 +8,7 @@ demo: .venv/.core
 	$(BIN)/python -m sciwidgets.demo
 
 test: .venv/.dev
-	$(BIN)/python -m pytest --nbval --nbval-current-env tests notebooks
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile --nbval --nbval-current-env tests notebooks
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -62,8 +62,8 @@ from .runs.run import Run as Run
 from .runs.shutdown import ShutdownSignal as ShutdownSignal
 from .samples import SAMPLE_FIELDS as SAMPLE_FIELDS
 from .samples import sample_papers as sample_papers
+from .search import Workspace as Workspace
 from .sources import FileSource as FileSource
 from .sources import Listing as Listing
 from .sources import TextSource as TextSource
 from .workspace import SqliteReplyCache as SqliteReplyCache
-from .workspace import Workspace as Workspace

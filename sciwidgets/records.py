@@ -9,7 +9,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 
-class Record(Struct, frozen=True):
+class Record(Struct, frozen=True, omit_defaults=True):
     """What a source knows of a paper before its full text is fetched."""
 
     record_id: str
@@ -20,6 +20,15 @@ class Record(Struct, frozen=True):
     version: str = ""
     # The paper's place in the table, where that is not the order in which the source lists it.
     position: int | None = None
+    # By scheme, as in `Paper.ids`: doi, arxiv, pmid, pmcid, openalex, s2.
+    ids: dict[str, str] = {}
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    venue: str = ""
+    licence: str = ""
+    # The works that it cites, each as "scheme:id".
+    references: tuple[str, ...] = ()
+    retracted: bool = False
 
 
 class Place(Struct, frozen=True, omit_defaults=True):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sciwidgets.records import Claim, Entity, Record
-from sciwidgets.workspace import Findings, Outcome, Workspace, open_workspace
+from sciwidgets.workspace import Findings, Outcome, Store, open_store
 
 _JOB = "claim store"
 
@@ -15,8 +15,8 @@ _JOB = "claim store"
 class AsyncClaimStoreExporter:
     """Stores each record's claims for `Workspace.claims()`. A record written again replaces its claims."""
 
-    def __init__(self, workspace: Workspace | str | os.PathLike[str]) -> None:
-        self.workspace = open_workspace(workspace)
+    def __init__(self, workspace: Store | str | os.PathLike[str]) -> None:
+        self.workspace = open_store(workspace)
 
     async def open(self) -> None:
         """The workspace was checked when the exporter was built."""

@@ -231,7 +231,7 @@ def _start(word: str) -> str:
     letters = re.findall(r"[^\W\d_]+", word.lower())
     if is_symbol(word) or not letters or len(letters[0]) < 4:
         return word[0].lower()
-    return letters[0][:3]
+    return str(letters[0][:3])
 
 
 def _pattern(word: str) -> str:

@@ -1,5 +1,5 @@
 """`df.sci` and `SciFrame`: the cleaning steps as chainable verbs."""
 
-from sciwidgets.frame.verbs import SciAccessor, SciFrame
+from sciwidgets.frame.frames import SciAccessor, SciFrame
 
 __all__ = ["SciAccessor", "SciFrame"]

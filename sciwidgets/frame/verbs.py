@@ -1,4 +1,4 @@
-"""The verbs. Each forwards to a class in `sciwidgets.processors` and leaves its frame alone."""
+"""The cleaning verbs. Each forwards to a class in `sciwidgets.processors` and leaves its frame alone."""
 
 from __future__ import annotations
 
@@ -6,21 +6,16 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from sciwidgets import processors
+from sciwidgets.frame.base import VerbBase
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+    from sciwidgets.frame.frames import SciFrame
 
-class Verbs:
-    """What `df.sci` and `SciFrame` can both do."""
 
-    @property
-    def _table(self) -> pd.DataFrame:
-        raise NotImplementedError
-
+class CleaningVerbs(VerbBase):
     def normalize(
         self, key: str | None = None, normalizer: processors.KeyNormalizer | None = None
     ) -> SciFrame:
@@ -60,32 +55,3 @@ class Verbs:
         """
         sink = processors.Plotly3DSink(processors.ScatterPlotConfig.from_options(x, y, z, **options), path)
         return sink.figure(self._table)
-
-    def _after(self, step: processors.Step) -> SciFrame:
-        table = step.process(self._table)
-        result = SciFrame(table)
-        result.attrs = table.attrs
-        return result
-
-
-class SciFrame(Verbs, pd.DataFrame):
-    """A DataFrame that also has the verbs, and keeps them through ordinary pandas operations."""
-
-    @property
-    def _constructor(self) -> type[SciFrame]:
-        return SciFrame
-
-    @property
-    def _table(self) -> pd.DataFrame:
-        return self
-
-
-class SciAccessor(Verbs):
-    """`df.sci`."""
-
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self._frame = frame
-
-    @property
-    def _table(self) -> pd.DataFrame:
-        return self._frame

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from sciwidgets.extraction.fields import Field
     from sciwidgets.llm import Budget, LLMClient, Price
     from sciwidgets.runs.metrics import RunEvent
-    from sciwidgets.workspace import Workspace
+    from sciwidgets.workspace import Store
 
 
 def extract(
@@ -32,7 +32,7 @@ def extract(
     limit: int | None = None,
     sample: int | None = None,
     concurrency: int = 8,
-    workspace: Workspace | str | os.PathLike[str] = "sciwidgets.db",
+    workspace: Store | str | os.PathLike[str] = "sciwidgets.db",
     passages: Literal["relevant", "all"] = "relevant",
     relevance: Any = None,
     validator: Any = None,

@@ -50,6 +50,8 @@ def assemble(
     for name, count in (("limit", limit), ("sample", sample), ("concurrency", concurrency)):
         if count is not None:
             check_count(name, count)
+    if passages not in ("relevant", "all"):
+        raise ConfigError(f"passages must be 'relevant' or 'all', not {passages!r}.")
     notes = []
     service: dict[str, Any] = {"base_url": base_url, "api_key": api_key, "budget": budget, "price": price}
     extractor: Any

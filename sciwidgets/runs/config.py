@@ -41,10 +41,15 @@ class ModelConfig(_Strict):
     timeout: float | None = None
     max_retries: int | None = None
 
+    @property
+    def address(self) -> str | None:
+        return self.base_url.get_secret_value() if self.base_url else None
+
     def client(self, **more: Any) -> AsyncChatClient:
         settings = self.model_dump(exclude={"name", "base_url", "temperature"}, exclude_none=True)
-        address = self.base_url and self.base_url.get_secret_value()
-        return AsyncChatClient(self.name, base_url=address, temperature=self.temperature, **settings | more)
+        return AsyncChatClient(
+            self.name, base_url=self.address, temperature=self.temperature, **settings | more
+        )
 
 
 class Config(_Strict):
@@ -100,8 +105,7 @@ def load_config(path: str | os.PathLike[str], *, env_file: str | os.PathLike[str
     variables = _read_env(Path(env_file).expanduser())
     if config.model is None or config.model.api_key:
         return config
-    address = config.model.base_url and config.model.base_url.get_secret_value()
-    key = next(filter(None, map(variables.get, Endpoint(address).key_variables)), None)
+    key = next(filter(None, map(variables.get, Endpoint(config.model.address).key_variables)), None)
     model = config.model.model_copy(update={"api_key": SecretStr(key) if key else None})
     return config.model_copy(update={"model": model})
 
@@ -117,7 +121,7 @@ class _Loader(yaml.SafeLoader):
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: Any, index: Any) -> Any:
         # Nested aliases can blow a few lines up into gigabytes, and no setting needs them.
         if self.check_event(yaml.AliasEvent):
             raise yaml.MarkedYAMLError(problem_mark=self.peek_event().start_mark)

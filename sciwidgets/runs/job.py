@@ -15,7 +15,7 @@ from sciwidgets.extraction.entities import EntityExtractor
 from sciwidgets.llm import LLMClient
 from sciwidgets.records import Record, fingerprint
 from sciwidgets.sources import Source
-from sciwidgets.workspace import Workspace
+from sciwidgets.workspace import Store
 
 
 class Job(Struct, frozen=True, kw_only=True, dict=True):
@@ -23,7 +23,7 @@ class Job(Struct, frozen=True, kw_only=True, dict=True):
     extractor: EntityExtractor
     relevance: Any
     exporters: Sequence[Exporter]
-    workspace: Workspace
+    workspace: Store
     concurrency: int
     total_limit: int | None
     max_attempts: int

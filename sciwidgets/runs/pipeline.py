@@ -28,7 +28,7 @@ from sciwidgets.runs.shutdown import ShutdownSignal
 from sciwidgets.runs.summary import tally
 from sciwidgets.runs.window import Window
 from sciwidgets.sources import open_source
-from sciwidgets.workspace import SqliteReplyCache, Workspace, open_workspace
+from sciwidgets.workspace import SqliteReplyCache, Store, open_store
 
 if TYPE_CHECKING:
     from sciwidgets.runs.config import Config
@@ -49,7 +49,7 @@ class AsyncETLPipeline:
         extractor: EntityExtractor,
         relevance: Any = None,
         exporters: Iterable[Exporter] = (),
-        workspace: Workspace | str | os.PathLike[str] = "sciwidgets.db",
+        workspace: Store | str | os.PathLike[str] = "sciwidgets.db",
         concurrency: int = 8,
         total_limit: int | None = None,
         max_attempts: int = 3,
@@ -72,7 +72,7 @@ class AsyncETLPipeline:
             _check_part("relevance filter", relevance, "is_relevant")
         source = open_source(source)
         self.job = Job(
-            workspace=(store := open_workspace(workspace)),
+            workspace=(store := open_store(workspace)),
             source=source,
             extractor=extractor,
             relevance=relevance,

@@ -13,10 +13,12 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, Any
 
-from sciwidgets.extraction.fields import Field
+from sciwidgets.runs.method import Method
 from sciwidgets.runs.metrics import RunMetrics
 from sciwidgets.runs.pipeline import AsyncETLPipeline
+from sciwidgets.runs.results import Results
 from sciwidgets.runs.summary import summarize
+from sciwidgets.workspace import Outcome
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,11 +28,13 @@ logger = logging.getLogger("sciwidgets.runs")
 _EXIT_SECONDS = 10
 
 
-class Run:
+class Run(Results):
     """Starts `pipeline` at once, or when the run `after` has ended."""
 
     def __init__(self, pipeline: AsyncETLPipeline, *, after: Run | None = None) -> None:
         self._pipeline = pipeline
+        self.workspace = pipeline.job.workspace
+        self.method = Method.of(pipeline.job)
         self._ended: Future[RunMetrics] = Future()
         self._ended.set_running_or_notify_cancel()
         # The context carries the notebook cell, so that what the run logs lands under it.
@@ -62,34 +66,8 @@ class Run:
         with self._cancelling_on_interrupt():
             return bool(wait([self._ended], timeout).done)
 
-    def partial(self) -> pd.DataFrame:
-        """The rows so far."""
-        from sciwidgets.workspace.frames import rows_frame
-
-        columns = getattr(self._pipeline.job.extractor, "columns", ())
-        frame = rows_frame(self._pipeline.ledger.outcomes(), _dtypes(self.fields, columns))
-        frame.attrs["sciwidgets"] = {
-            "fields": [{"name": each.name, "unit": each.unit} for each in self.fields]
-        }
-        return frame
-
-    def claims(self) -> pd.DataFrame:
-        """A row a value, with its evidence and place."""
-        from sciwidgets.workspace.frames import claims_frame
-
-        return claims_frame(self._pipeline.ledger.outcomes())
-
-    def rejections(self) -> pd.DataFrame:
-        """What was dropped, with the rule and the reason."""
-        from sciwidgets.workspace.frames import rejections_frame
-
-        return rejections_frame(self._pipeline.ledger.outcomes())
-
-    def papers(self) -> pd.DataFrame:
-        """A row a paper, with its status and the reason for it."""
-        from sciwidgets.workspace.frames import papers_frame
-
-        return papers_frame(self._pipeline.ledger.outcomes())
+    def outcomes(self) -> list[Outcome]:
+        return self._pipeline.ledger.outcomes()
 
     def latest(self, count: int = 5) -> list[dict[str, Any]]:
         """The newest rows, oldest first."""
@@ -118,10 +96,6 @@ class Run:
     @property
     def metrics(self) -> RunMetrics:
         return self._pipeline.metrics
-
-    @property
-    def fields(self) -> tuple[Field, ...]:
-        return tuple(getattr(self._pipeline.job.extractor, "fields", ()))
 
     def __repr__(self) -> str:
         return self.summary()
@@ -161,12 +135,3 @@ class Run:
         self.cancel()
         self.cancel()
         wait([self._ended], _EXIT_SECONDS)
-
-
-def _dtypes(fields: tuple[Field, ...], columns: Any) -> dict[str, str | None]:
-    """Fixed dtypes, so that a column with no values has the same one as a full column."""
-    known = {"context": "str"}
-    for field in fields:
-        kinds = ["str"] if field.is_text else ["float64", "float64", "float64", "str"]
-        known.update(zip(field.columns, kinds, strict=True))
-    return {column: known.get(column) for column in columns}

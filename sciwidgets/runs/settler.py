@@ -147,7 +147,7 @@ class Settler:
             visit.fetching = True
             paper = await self._job.source.fetch(record)
             visit.fetching = False
-            workspace.store_paper(record.record_id, visit.paper_revision, paper)
+            workspace.store_paper(record, visit.paper_revision, paper)
         return paper
 
     async def _meet(self, visit: _Visit, form: Form) -> None:

@@ -2,14 +2,14 @@
 
 from sciwidgets.workspace.outcome import Findings, Identity, Outcome
 from sciwidgets.workspace.replies import SqliteReplyCache, replies_belong_to
-from sciwidgets.workspace.store import Workspace, open_workspace
+from sciwidgets.workspace.store import Store, open_store
 
 __all__ = [
     "Findings",
     "Identity",
     "Outcome",
     "SqliteReplyCache",
-    "Workspace",
-    "open_workspace",
+    "Store",
+    "open_store",
     "replies_belong_to",
 ]

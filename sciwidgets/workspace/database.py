@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import sqlite3
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,20 +17,8 @@ from sciwidgets.errors import WorkspaceError
 _APPLICATION_ID = int.from_bytes(b"SciW")
 _BUSY_SECONDS = 30
 
-# Entry n takes a file from format n to n + 1. Released entries never change.
-_MIGRATIONS = (
-    (
-        """CREATE TABLE papers (
-            record_id TEXT PRIMARY KEY, revision TEXT NOT NULL, paper TEXT NOT NULL)""",
-        """CREATE TABLE replies (
-            key TEXT PRIMARY KEY, record_id TEXT NOT NULL, reply TEXT NOT NULL)""",
-        """CREATE TABLE outcomes (
-            record_id TEXT NOT NULL, job TEXT NOT NULL, source_url TEXT NOT NULL,
-            summary TEXT NOT NULL, entities TEXT NOT NULL, claims TEXT NOT NULL, rejections TEXT NOT NULL,
-            PRIMARY KEY (record_id, job))""",
-    ),
-)
-FORMAT_VERSION = len(_MIGRATIONS)
+# The SQL files in formats/N take a workspace from format N - 1 to N. Released ones never change.
+FORMAT_VERSION = 1
 
 
 class Database:
@@ -46,6 +35,25 @@ class Database:
                 return self._connected().execute(statement, parameters).fetchall()
             except (sqlite3.Error, OSError) as error:
                 raise WorkspaceError(self._explain(error)) from error
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """The connection, for statements that are all kept or all undone."""
+        with self._lock:
+            try:
+                with self._connected() as connection:
+                    connection.execute("BEGIN IMMEDIATE")
+                    yield connection
+            except sqlite3.Error as error:
+                raise WorkspaceError(self._explain(error)) from error
+
+    def tables_by_paper(self) -> list[str]:
+        """The tables of the format whose rows each belong to one paper."""
+        rows = self.execute(
+            "SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns"
+            " WHERE tables.type = 'table' AND columns.name = 'record_id' AND tables.name NOT GLOB 'index_*'"
+        )
+        return [name for (name,) in rows]
 
     def close(self) -> None:
         with self._lock:
@@ -83,8 +91,8 @@ class Database:
         if version < FORMAT_VERSION:
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
-                for migration in _MIGRATIONS[self._format_version(connection) :]:
-                    for statement in migration:
+                for older in range(self._format_version(connection), FORMAT_VERSION):
+                    for statement in _migration(older + 1):
                         connection.execute(statement)
                 connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                 connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -119,3 +127,9 @@ class Database:
         else:
             advice = "Name a file in a folder that you can write to."
         return f"Cannot use the workspace {self.path}: {error}. {advice}"
+
+
+def _migration(version: int) -> Iterator[str]:
+    for script in sorted((Path(__file__).parent / "formats" / str(version)).glob("*.sql")):
+        # executescript() would commit the transaction that makes a migration all or nothing.
+        yield from script.read_text().split(";\n")

@@ -6,7 +6,7 @@ import json
 import os
 from contextvars import ContextVar
 
-from sciwidgets.workspace.store import Workspace, open_workspace
+from sciwidgets.workspace.store import Store, open_store
 
 # The record being worked on, so that forgetting a paper also forgets what a model said of it.
 replies_belong_to: ContextVar[str] = ContextVar("replies_belong_to", default="")
@@ -15,8 +15,8 @@ replies_belong_to: ContextVar[str] = ContextVar("replies_belong_to", default="")
 class SqliteReplyCache:
     """A reply cache that outlives the process."""
 
-    def __init__(self, workspace: Workspace | str | os.PathLike[str]) -> None:
-        self._database = open_workspace(workspace).database
+    def __init__(self, workspace: Store | str | os.PathLike[str]) -> None:
+        self._database = open_store(workspace).database
 
     def get(self, key: str) -> str | None:
         rows = self._database.execute("SELECT reply FROM replies WHERE key = ?", (key,))

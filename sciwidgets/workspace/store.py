@@ -1,4 +1,4 @@
-"""`Workspace`: what runs store, and how to get it back."""
+"""`Store`: what runs store, and how to get it back."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from msgspec.structs import astuple, replace
 
 from sciwidgets.errors import ConfigError
 from sciwidgets.papers.model import Paper
+from sciwidgets.records import Record
 from sciwidgets.workspace.database import FORMAT_VERSION, Database
 from sciwidgets.workspace.outcome import NO_FINDINGS, Findings, Outcome
 from sciwidgets.workspace.packing import pack, unpack
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 _OUTCOME = "SELECT summary, entities, claims, rejections FROM outcomes"
 
 
-class Workspace:
+class Store:
     """One SQLite file. A newer or foreign file is refused untouched.
 
     Ids and URLs are stored as JSON strings, which can hold any character.
@@ -64,19 +65,21 @@ class Workspace:
         )
         return unpack(rows[0][0], Paper) if rows else None
 
+    def record(self, record_id: str) -> Record | None:
+        """What its source knew of a stored paper: authors, year, licence and so on."""
+        rows = self.database.execute(
+            "SELECT record FROM papers WHERE record_id = ?", (json.dumps(record_id),)
+        )
+        return unpack(rows[0][0], Record) if rows else None
+
     def forget(self, record_ids: str | Iterable[str]) -> int:
         """Delete these papers' text, results, replies and failures. Returns how many were known."""
         ids = [record_ids] if isinstance(record_ids, str) else record_ids
         wanted = json.dumps([json.dumps(record_id) for record_id in ids])
-        # Outcomes go last: if this is cut short, the papers still show up, to be forgotten again.
-        deleted = [
-            self.database.execute(
-                f"DELETE FROM {table} WHERE record_id IN (SELECT value FROM json_each(?)) RETURNING "
-                f"record_id",
-                (wanted,),
-            )
-            for table in ("replies", "papers", "outcomes")
-        ]
+        delete = "DELETE FROM {} WHERE record_id IN (SELECT value FROM json_each(?)) RETURNING record_id"
+        tables = self.database.tables_by_paper()
+        with self.database.transaction() as connection:
+            deleted = [connection.execute(delete.format(table), (wanted,)).fetchall() for table in tables]
         return len(set().union(*deleted))
 
     def record_ids(self) -> dict[str, str]:
@@ -84,9 +87,10 @@ class Workspace:
         rows = self.database.execute("SELECT source_url, record_id FROM outcomes")
         return dict(json.loads(f"[{','.join(f'[{url},{record_id}]' for url, record_id in rows)}]"))
 
-    def store_paper(self, record_id: str, revision: str, paper: Paper) -> None:
+    def store_paper(self, record: Record, revision: str, paper: Paper) -> None:
         self.database.execute(
-            "REPLACE INTO papers VALUES (?, ?, ?)", (json.dumps(record_id), revision, pack(paper))
+            "REPLACE INTO papers (record_id, revision, record, paper) VALUES (?, ?, ?, ?)",
+            (json.dumps(record.record_id), revision, pack(record), pack(paper)),
         )
 
     def outcome(self, job: str, record_id: str) -> Outcome | None:
@@ -123,8 +127,8 @@ class Workspace:
         return f"Workspace({self.path.name!r})"
 
 
-def open_workspace(workspace: Workspace | str | os.PathLike[str]) -> Workspace:
-    return workspace if isinstance(workspace, Workspace) else Workspace(workspace)
+def open_store(workspace: Store | str | os.PathLike[str]) -> Store:
+    return workspace if isinstance(workspace, Store) else Store(workspace)
 
 
 def _outcome(row: Any) -> Outcome:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import sciwidgets as sw
-from sciwidgets.frame.verbs import Verbs
+from sciwidgets.frame.frames import Verbs
 from sciwidgets.processors import NumericRangeValidator
 from tests.cleaning.tables import galaxies, table, value, without_attrs
 
@@ -76,7 +76,7 @@ def test_editing_a_result_leaves_the_input_alone():
 
 
 def test_no_verb_shadows_pandas_and_a_column_named_like_one_stays_reachable():
-    assert not {name for name in vars(Verbs) if not name.startswith("__")} & set(dir(pd.DataFrame))
+    assert not {name for name in dir(Verbs) if not name.startswith("__")} & set(dir(pd.DataFrame))
     result = pd.DataFrame({"name": ["DF44"], "flag": [3]}).sci.dedupe()
     assert list(result.flag()["flag"]) == [3]
 

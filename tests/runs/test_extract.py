@@ -39,7 +39,9 @@ def test_a_folder_is_read_without_its_clutter(papers):
     (papers / "~$draft.docx").write_bytes(b"\0")
     (papers / "figure.png").write_bytes(b"\x89PNG")
     (papers / "loop").symlink_to(papers)
-    (papers / "download").write_text("<article><body><p>FIC 7 has a radius of 7.5 kpc.</p></body></article>")
+    (papers / "download").write_text(
+        "<article><front/><body><p>FIC 7 has a radius of 7.5 kpc.</p></body></article>"
+    )
     run = sw.extract(papers, FIELDS)
     assert run.result()["radius"].tolist() == [7.5, 1.5, 2.5, 3.5]
     assert len(run.papers()) == 4

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -148,7 +148,8 @@ class _Settings:
     def _stub(self) -> dict[int, str]:
         """The first column, in which a blank repeats the cell above."""
         cells = (self.grid.cell(row, self.grid.columns[0]) for row in self.grid.rows)
-        return dict(zip(self.grid.rows, accumulate(cells, lambda above, cell: cell or above), strict=True))
+        filled: Iterator[str] = accumulate(cells, lambda above, cell: cell or above)
+        return dict(zip(self.grid.rows, filled, strict=True))
 
     def _is_condition(self, column: int) -> bool:
         return self.grid.titles[column].name.lower() in ("t", "temperature", "ph", "time", "year", "dose")

@@ -1,0 +1,5 @@
+"""Finding papers in a workspace."""
+
+from sciwidgets.search.workspace import Workspace
+
+__all__ = ["Workspace"]
