@@ -11,6 +11,7 @@ from sciwidgets.errors import PaperError
 from sciwidgets.papers.grid import Cell, GridBuilder
 from sciwidgets.papers.inline import IMAGE, finish
 from sciwidgets.papers.model import Block, Paper, Paragraph, ParagraphKind, Table
+from sciwidgets.papers.references import reference_ids
 from sciwidgets.papers.sections import is_usual_heading, section_kind, split_figure_label, split_table_label
 
 # Past this length, an abstract or acknowledgment with no heading after it has run on into the body.
@@ -33,6 +34,8 @@ class PaperBuilder:
         self.title = ""
         self.ids: dict[str, str] = {}
         self.blocks: list[Block] = []
+        # Addresses and ids that the markup of the reference list holds outside its text.
+        self.reference_links: list[str] = []
         self.section = ""
         self.kind: ParagraphKind = "text"
         self._kind_level = 0
@@ -128,7 +131,9 @@ class PaperBuilder:
             raise PaperError("The file holds no text.")
         if self._open_table is not None:
             self._settle_captions()
-        return Paper(self.title, tuple(self.blocks), self.ids, self.format, tuple(self._notes), full_text)
+        blocks, notes = tuple(self.blocks), tuple(self._notes)
+        references = reference_ids(blocks, self.reference_links, self.ids)
+        return Paper(self.title, blocks, self.ids, self.format, notes, full_text, references)
 
     def _take_caption(self) -> str:
         """Remove and return the table caption just read: one paragraph, or a label and then a title."""

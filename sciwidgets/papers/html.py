@@ -7,7 +7,16 @@ import re
 from sciwidgets.errors import PaperError
 from sciwidgets.papers.builder import PaperBuilder
 from sciwidgets.papers.grid import Cell
-from sciwidgets.papers.html_page import article, metadata, names_of, own_ids, parse_html, text_of
+from sciwidgets.papers.html_page import (
+    REFERENCE_LIST,
+    article,
+    metadata,
+    names_of,
+    own_ids,
+    parse_html,
+    reference_links,
+    text_of,
+)
 from sciwidgets.papers.inline import IMAGE, finish, finish_lines, without_controls
 from sciwidgets.papers.markdown import marked
 from sciwidgets.papers.markup import MarkupReader, Role
@@ -39,7 +48,7 @@ _NOTE_LINK = re.compile(r"fn|note|#tf", re.I)
 _TABLE_BOX = re.compile(r"table|tbl|(?<![a-z])t(?:ab)?-?\d")
 _PART_NAMES: tuple[tuple[ParagraphKind, re.Pattern[str]], ...] = (
     ("abstract", re.compile(r"(?<![a-z-])(?:\w+[-_])?abstract(?![\w-])")),
-    ("reference", re.compile(r"bibliography|ref-?list|(?<![\w-])references(?![\w-])")),
+    ("reference", REFERENCE_LIST),
     (
         "boilerplate",
         re.compile(r"authors|author-?(?:group|list)|contrib|affiliation|acknowledge|keywords|copyright"),
@@ -74,6 +83,7 @@ def read_html(source: str, *, named_pdf: bool = False) -> Paper:
     builder = PaperBuilder("html")
     builder.ids = own_ids(root, meta)
     builder.title = finish(marked(meta.get("citation_title") or meta.get("dc.title") or ""))
+    builder.reference_links = reference_links(root)
     page_title = finish(root.findtext(".//title") or "")
     _HtmlReader(builder).read(root)
     builder.title = builder.title or page_title

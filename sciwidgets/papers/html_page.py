@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from itertools import islice
 
 from lxml import etree
 
@@ -14,6 +15,10 @@ from sciwidgets.papers.markdown import MATH
 from sciwidgets.papers.sections import find_arxiv_id, find_doi
 from sciwidgets.papers.xmltree import Element, empty, too_deep
 
+REFERENCE_LIST = re.compile(r"bibliography|ref-?list|(?<![\w-])references(?![\w-])")
+
+# How far above a link its reference list may be.
+_LINK_DEPTH = 7
 _NEVER_TEXT = ("style", "noscript", "template", "select", "textarea", "iframe", "canvas", "video", "audio")
 _SITE_TAGS = {"nav", "aside", "footer", "dialog", "menu"}
 _SITE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "dialog", "search", "tooltip", "menu"}
@@ -75,6 +80,15 @@ def own_ids(root: Element, meta: dict[str, str]) -> dict[str, str]:
     addresses += (text_of(stamp) for stamp in root.iterfind(".//div[@id='watermark-tr']"))
     ids = {"doi": doi, "arxiv": find_arxiv_id(" ".join(addresses)), "pmid": meta.get("citation_pmid")}
     return {name: value for name, value in ids.items() if value}
+
+
+def reference_links(root: Element) -> list[str]:
+    """What the page's metadata and its reference list's "Crossref" and "PubMed" buttons point to."""
+    links = [meta.get("content", "") for meta in root.iterfind(".//meta[@name='citation_reference']")]
+    for link in root.iter("a"):
+        if any(REFERENCE_LIST.search(names_of(outer)) for outer in islice(link.iterancestors(), _LINK_DEPTH)):
+            links.append(link.get("href", ""))
+    return [link.replace("; ", " | ") for link in links]
 
 
 def article(root: Element) -> Element:

@@ -61,6 +61,13 @@ def _article(root: Element) -> Element:
     return articles[0]
 
 
+def _link(element: Element) -> str:
+    """A reference's id after its kind, as in "pmid:123", and any address."""
+    kind = element.get("pub-id-type") or element.get("ext-link-type")
+    addresses = (str(value) for name, value in element.items() if str(name).endswith("href"))
+    return " | ".join([f"{kind}:{(element.text or '').strip()}", *addresses])
+
+
 class _JatsReader(MarkupReader):
     _level = 0
 
@@ -100,6 +107,7 @@ class _JatsReader(MarkupReader):
                     self._table(table)
             case "ref":
                 self.builder.paragraph(self._reference(element), "reference")
+                self.builder.reference_links += map(_link, element.iter("pub-id", "object-id", "ext-link"))
             case "fn" | "def-item":
                 typed = element.get("fn-type", "other") != "other"
                 self.builder.paragraph(self.text(element), "boilerplate" if typed else kind)

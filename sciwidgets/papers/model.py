@@ -94,6 +94,8 @@ class Paper(Struct, frozen=True, omit_defaults=True, dict=True):
     notes: tuple[str, ...] = ()
     # False when the file holds only an abstract.
     full_text: bool = True
+    # The works that it cites, where the reference list gives their ids: "doi:10.1000/x", "pmid:123".
+    references: tuple[str, ...] = ()
 
     @cached_property
     def text(self) -> str:

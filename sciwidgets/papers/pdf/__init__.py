@@ -18,6 +18,7 @@ from sciwidgets.papers.pdf.paragraphs import passages
 from sciwidgets.papers.pdf.symbols import UNKNOWN
 from sciwidgets.papers.pdf.tables import PlacedTable, take_tables
 from sciwidgets.papers.pdf.title import find_title
+from sciwidgets.papers.references import reference_ids
 
 __all__ = ["read_pdf"]
 
@@ -38,13 +39,15 @@ def read_pdf(data: bytes) -> Paper:
     items = passages(_flow(sheets, tables), body_size)
     title = find_title(items, body_size, document.metadata["Title"], unwrapper)
     blocks = label_blocks(items, title, body_size, unwrapper)
-    ids = {"doi": own_doi(document.metadata, heads, blocks, title.page if title else 1), "arxiv": arxiv}
+    doi = own_doi(document.metadata, heads, blocks, title.page if title else 1)
+    ids = {name: value for name, value in (("doi", doi), ("arxiv", arxiv)) if value}
     return Paper(
         title=unwrapper.join(line.text for line in title.lines) if title else "",
         blocks=tuple(blocks),
-        ids={name: value for name, value in ids.items() if value},
+        ids=ids,
         format="pdf",
         notes=(*notes, *unread),
+        references=reference_ids(blocks, (), ids),
     )
 
 
