@@ -26,7 +26,7 @@ _LAB_FLAGS = [
     "--ip=127.0.0.1",
     "--port=0",
     "--expose-app-in-browser",
-    "--ServerApp.log_level=ERROR",
+    "--Application.log_level=ERROR",
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
