@@ -14,6 +14,7 @@ from .errors import ServiceError as ServiceError
 from .errors import ServiceUnavailable as ServiceUnavailable
 from .errors import SourceError as SourceError
 from .errors import StorageError as StorageError
+from .errors import TableError as TableError
 from .errors import TooLongError as TooLongError
 from .errors import UnitError as UnitError
 from .errors import WorkspaceError as WorkspaceError

@@ -57,6 +57,10 @@ class PaperError(SciwidgetsError):
     """One paper cannot be read."""
 
 
+class TableError(SciwidgetsError, ValueError):
+    """A table file cannot be read."""
+
+
 class ColumnError(SciwidgetsError, ValueError):
     """A column is missing, ambiguous or of the wrong kind."""
 
