@@ -16,10 +16,8 @@ from sciwidgets.exporters.log import RecordLog, export_path, file_errors, read_l
 from sciwidgets.exporters.values import entity_dicts, to_json
 from sciwidgets.files import replacing
 from sciwidgets.records import Record
+from sciwidgets.tables.formulas import escaped, unescaped
 
-# Apostrophes of the text's own are escaped too, so that reloading removes only ours.
-_FORMULA = re.compile(r"(?![+-](?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?\Z)'*[=+\-@\t\r]", re.ASCII)
-_STARTS = frozenset("'=+-@\t\r")
 _LARGEST_CELL = 2**31 - 1
 _ADVICE = "Move it away, or export to another file."
 
@@ -129,14 +127,10 @@ class AsyncCsvExporter:
         return f"has the header {','.join(header)[:200]!r}, but this run writes {','.join(self._header)!r}"
 
     def _escaped(self, row: list[str]) -> list[str]:
-        if not self.escape_formulas:
-            return row
-        return [f"'{cell}" if cell[:1] in _STARTS and _FORMULA.match(cell) else cell for cell in row]
+        return escaped(row) if self.escape_formulas else row
 
     def _unescaped(self, row: list[str]) -> list[str]:
-        if not self.escape_formulas:
-            return row
-        return [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell for cell in row]
+        return unescaped(row) if self.escape_formulas else row
 
 
 def _cell(value: Any) -> str:

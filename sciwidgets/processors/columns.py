@@ -17,11 +17,22 @@ NORM_KEY = "_norm_key"
 CONFLICTS = "conflicts"
 SOURCES = "sources"
 VIOLATIONS = "violations"
+REVIEWED = "reviewed"
 COMPLETENESS = "completeness_pct"
 QUALITY_FLAG = "quality_flag"
 SEPARATOR = "; "
 
-_BOOKKEEPING = {RECORD_ID, CONTEXT, CONFLICTS, SOURCES, VIOLATIONS, COMPLETENESS, QUALITY_FLAG, "source_url"}
+_BOOKKEEPING = {
+    RECORD_ID,
+    CONTEXT,
+    CONFLICTS,
+    SOURCES,
+    VIOLATIONS,
+    COMPLETENESS,
+    QUALITY_FLAG,
+    REVIEWED,
+    "source_url",
+}
 _BOUND_SUFFIXES = ("_lo", "_hi", "_err")
 
 

@@ -1,0 +1,1 @@
+from .reading import read_table as read_table
