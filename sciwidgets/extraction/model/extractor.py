@@ -6,6 +6,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, Literal, TypeVar
 
+from sciwidgets.compute import compute
 from sciwidgets.errors import ConfigError, ReplyError, TooLongError
 from sciwidgets.extraction.fields import Field
 from sciwidgets.extraction.model.job import Job
@@ -18,7 +19,7 @@ from sciwidgets.extraction.model.rows import review_notes
 from sciwidgets.extraction.validation import check_validator, screen
 from sciwidgets.llm import LLMClient, estimate_tokens
 from sciwidgets.papers import read_text
-from sciwidgets.papers.model import Paper, Paragraph, Table
+from sciwidgets.papers.model import Block, Paper, Paragraph, Table
 from sciwidgets.records import Extraction, Rejection, Usage
 
 T = TypeVar("T")
@@ -79,16 +80,16 @@ class AsyncLLMEntityExtractor:
     async def extract(self, paper: Paper | str) -> Extraction:
         paper = read_text(paper) if isinstance(paper, str) else paper
         job = self._job
-        parts, large = self._plan(paper)
+        parts, large = self._plan(paper, await compute(self._passages.choose, paper))
         mappings = await _all([self._map(paper, block, table) for block, table in large.items()])
         for table, columns in zip(large.values(), mappings, strict=True):
             if columns is None:
                 parts += table.parts(self._max_characters)
         replies = await _all([self._ask(paper.title, part) for part in parts])
-        rows, rejections = job.check(paper, [items for split in replies for items in split])
+        rows, rejections = await compute(job.check, paper, [items for split in replies for items in split])
         for block, columns in zip(large, mappings, strict=True):
             if columns is not None:
-                table_rows, refused = job.read_table(paper, block, columns)
+                table_rows, refused = await compute(job.read_table, paper, block, columns)
                 rows, rejections = rows + table_rows, rejections + refused
         label = job.label or next((row.label_field for row in rows), None)
         extraction = screen(job.extraction(rows, rejections), self._validator, label)
@@ -104,7 +105,7 @@ class AsyncLLMEntityExtractor:
         """What `extract` would spend if nothing has to be split. The length of replies is a guess."""
         paper = read_text(paper) if isinstance(paper, str) else paper
         job, usage = self._job, Usage()
-        parts, large = self._plan(paper)
+        parts, large = self._plan(paper, self._passages.choose(paper))
         requests = [(job.prompt, render(paper.title, part), job.reply_schema) for part in parts]
         requests += [
             (job.mapping_prompt, table.question(paper.title), job.mapping_schema) for table in large.values()
@@ -120,8 +121,8 @@ class AsyncLLMEntityExtractor:
                 usage.completion_tokens += _REPLY_FLOOR + round(_REPLY_SHARE * tokens)
         return usage
 
-    def _plan(self, paper: Paper) -> tuple[list[Part], dict[int, LargeTable]]:
-        job, chosen = self._job, self._passages.choose(paper)
+    def _plan(self, paper: Paper, chosen: dict[int, Block]) -> tuple[list[Part], dict[int, LargeTable]]:
+        job = self._job
         large = {}
         if not any(slot.any_unit or slot.choices or slot.many for slot in job.slots):
             tables = ((at, block) for at, block in chosen.items() if isinstance(block, Table))

@@ -52,6 +52,7 @@ class Job:
         elif not instruction:
             raise ConfigError('Say what to extract: pass fields="name, radius[kpc]", a schema or a prompt.')
         self.fields = tuple(slot.field for slot in self.slots)
+        self._arguments = (model, instruction, None if fields is None else self.fields, schema, label)
         self.label = self._label_of(label)
         self.vocabulary = Vocabulary(self.fields)
         self.prompt = prompts.items_prompt(instruction, self.slots)
@@ -63,6 +64,10 @@ class Job:
             "prompt_fingerprint": prompts.fingerprint_of(self.prompt),
             "schema_fingerprint": prompts.fingerprint_of(self.slots, self.schema and self.schema.description),
         }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A cluster's worker builds its own, with its own caches.
+        return Job, self._arguments
 
     @property
     def columns(self) -> list[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -36,7 +37,7 @@ _REFERS_BACK = re.compile(r"(?:Its?|Their|They|This|These|The (?:former|latter))
 
 class Passages:
     def __init__(self, slots: Sequence[Slot], label: str | None, *, everything: bool) -> None:
-        self._everything = everything
+        self._arguments, self._everything = (slots, label), everything
         wanted = [slot for slot in slots if slot.name != label]
         # Words, and numbers of unknown kind, can be anywhere.
         self._whole_body = not wanted or any(not slot.is_quantity or slot.any_unit for slot in wanted)
@@ -47,6 +48,9 @@ class Passages:
         symbols = [r"[_{ ]{0,2}".join(map(re.escape, stem)) for stem in sorted(stems) if len(stem) <= 3]
         self._symbols = re.compile(rf"\b(?:{'|'.join(symbols)})(?![a-z])", re.I) if symbols else None
         self._fits = lru_cache(maxsize=16384)(self._unit_fits)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Passages, everything=self._everything), self._arguments
 
     def choose(self, paper: Paper) -> dict[int, Block]:
         """What to send, by the index of its block."""
