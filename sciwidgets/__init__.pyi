@@ -67,4 +67,5 @@ from .search import Workspace as Workspace
 from .sources import FileSource as FileSource
 from .sources import Listing as Listing
 from .sources import TextSource as TextSource
+from .tables import read_table as read_table
 from .workspace import SqliteReplyCache as SqliteReplyCache

@@ -23,5 +23,6 @@ def shared():
 def isolated(tmp_path, monkeypatch):
     """No test sees the user's keys or writes into the checkout."""
     monkeypatch.chdir(tmp_path)
-    for name in (*PROVIDER_KEYS.values(), "OPENAI_BASE_URL", "SCIWIDGETS_API_KEY"):
+    keys = ("SCIWIDGETS_API_KEY", "NCBI_API_KEY", "OPENALEX_API_KEY", "S2_API_KEY", *PROVIDER_KEYS.values())
+    for name in (*keys, "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)

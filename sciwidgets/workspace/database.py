@@ -47,11 +47,23 @@ class Database:
             except sqlite3.Error as error:
                 raise WorkspaceError(self._explain(error)) from error
 
-    def tables_by_paper(self) -> list[str]:
-        """The tables of the format whose rows each belong to one paper."""
+    @contextlib.contextmanager
+    def attached(self, path: Path, name: str) -> Iterator[None]:
+        with self._lock:
+            self.execute("ATTACH ? AS ?", (str(path), name))
+            try:
+                yield
+            finally:
+                self.execute("DETACH ?", (name,))
+
+    def tables(self, with_column: str = "*") -> list[str]:
+        """The tables of the format. The search indexes are left out: they catch up by themselves."""
         rows = self.execute(
-            "SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns"
-            " WHERE tables.type = 'table' AND columns.name = 'record_id' AND tables.name NOT GLOB 'index_*'"
+            "SELECT DISTINCT tables.name"
+            " FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns"
+            " WHERE tables.type = 'table' AND columns.name GLOB ?"
+            " AND tables.name NOT GLOB 'index_*' AND tables.name NOT GLOB 'sqlite_*'",
+            (with_column,),
         )
         return [name for (name,) in rows]
 

@@ -16,7 +16,11 @@ def pack(value: Any) -> str:
 
 
 def unpack(text: str, kind: type[T]) -> T:
-    return msgspec.convert(json.loads(text), kind)
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.DecodeError:
+        # Lone surrogates and NaN, which only the standard decoder takes.
+        return msgspec.convert(json.loads(text), kind)
 
 
 def _plain(value: Any) -> Any:

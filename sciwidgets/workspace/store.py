@@ -15,6 +15,7 @@ from sciwidgets.errors import ConfigError
 from sciwidgets.papers.model import Paper
 from sciwidgets.records import Record
 from sciwidgets.workspace.database import FORMAT_VERSION, Database
+from sciwidgets.workspace.merging import merge_file
 from sciwidgets.workspace.outcome import NO_FINDINGS, Findings, Outcome
 from sciwidgets.workspace.packing import pack, unpack
 
@@ -77,10 +78,25 @@ class Store:
         ids = [record_ids] if isinstance(record_ids, str) else record_ids
         wanted = json.dumps([json.dumps(record_id) for record_id in ids])
         delete = "DELETE FROM {} WHERE record_id IN (SELECT value FROM json_each(?)) RETURNING record_id"
-        tables = self.database.tables_by_paper()
+        # A person's decisions cannot be made again by a rerun, and only ever attach to the same value.
+        tables = set(self.database.tables(with_column="record_id")) - {"reviews"}
         with self.database.transaction() as connection:
             deleted = [connection.execute(delete.format(table), (wanted,)).fetchall() for table in tables]
         return len(set().union(*deleted))
+
+    def merge(self, *others: Store | str | os.PathLike[str]) -> int:
+        """Add all that other workspaces hold. Doing so twice changes nothing. Returns the papers added."""
+        for other in others:
+            if isinstance(other, str | os.PathLike) and not Path(other).expanduser().is_file():
+                raise ConfigError(f"There is no workspace {os.fspath(other)!r} to merge. Check the path.")
+        added = 0
+        for other in others:
+            # Opening it checks its format, and brings an older one up to date.
+            with Store(other.path if isinstance(other, Store) else other) as opened:
+                path = opened.path
+            if not path.samefile(self.path):
+                added += merge_file(self.database, path)
+        return added
 
     def record_ids(self) -> dict[str, str]:
         """The record id of each source URL seen so far."""

@@ -66,8 +66,8 @@ class AsyncLLMEntityExtractor:
             raise ConfigError("rejections must be a list, or a function that takes each Rejection.")
         check_validator(validator)
         self.client = client
-        self._instruction = (system_prompt or "").strip()
-        self._job = job = Job(getattr(client, "model", ""), self._instruction, fields, schema, label_field)
+        self.prompt = (system_prompt or "").strip()
+        self._job = job = Job(getattr(client, "model", ""), self.prompt, fields, schema, label_field)
         self._passages = Passages(job.slots, job.label, everything=passages == "all")
         self._validator, self._max_characters = validator, max_characters
         self.fields = job.fields
@@ -166,7 +166,7 @@ class AsyncLLMEntityExtractor:
         except ReplyError:
             return None
         # Items for the sample rows show the columns, but not which other rows an instruction would exclude.
-        if self._instruction:
+        if self.prompt:
             return None
         return table.columns_shown_by(job.check(paper, [items])[0], paper.offsets[block])
 
