@@ -1,0 +1,1 @@
+"""Processors that work on an `Envelope` of related frames, and the registry that names them."""
