@@ -49,6 +49,7 @@ from .quantities import Measurement as Measurement
 from .quantities import find_quantities as find_quantities
 from .quantities import parse_quantity as parse_quantity
 from .records import Claim as Claim
+from .records import ListingPage as ListingPage
 from .records import Record as Record
 from .records import Rejection as Rejection
 from .runs.api import estimate as estimate
@@ -65,7 +66,6 @@ from .samples import SAMPLE_FIELDS as SAMPLE_FIELDS
 from .samples import sample_papers as sample_papers
 from .search import Workspace as Workspace
 from .sources import FileSource as FileSource
-from .sources import Listing as Listing
 from .sources import TextSource as TextSource
 from .tables import read_table as read_table
 from .workspace import SqliteReplyCache as SqliteReplyCache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -28,6 +28,31 @@ class Record(Struct, frozen=True, omit_defaults=True):
     licence: str = ""
     # The works that it cites, each as "scheme:id".
     references: tuple[str, ...] = ()
+    retracted: bool = False
+    # Where its full text may be had, best first.
+    links: tuple[str, ...] = ()
+    # Anything else to filter a search by, such as keywords: plain values and lists of them.
+    metadata: dict[str, Any] = {}
+
+
+class ListingPage(Struct, frozen=True, omit_defaults=True):
+    """One page of records. Only its source can read `next_cursor`, and the last page has none."""
+
+    records: Sequence[Record]
+    next_cursor: str | None = None
+    # How many records match in all, if the source knows.
+    total: int | None = None
+    # True when the source left matches out, as at a service's cap.
+    truncated: bool = False
+    notes: Sequence[str] = ()
+
+
+class Download(Struct, frozen=True, omit_defaults=True):
+    """A paper's file as a service sent it, with what the service said of it."""
+
+    url: str
+    body: bytes = b""
+    licence: str = ""
     retracted: bool = False
 
 

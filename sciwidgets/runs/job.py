@@ -9,17 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sciwidgets.exporters import Exporter
 from sciwidgets.extraction.entities import EntityExtractor
 from sciwidgets.llm import LLMClient
 from sciwidgets.records import Record, fingerprint
-from sciwidgets.sources import Source
+from sciwidgets.sources import Source, Sources
 from sciwidgets.workspace import Store
+from sciwidgets.workspace.packing import pack
 
 
 class Job(Struct, frozen=True, kw_only=True, dict=True):
-    source: Source
+    source: Source | Sources
     extractor: EntityExtractor
     relevance: Any
     exporters: Sequence[Exporter]
@@ -43,8 +45,7 @@ class Job(Struct, frozen=True, kw_only=True, dict=True):
         return list({id(client): client for client in clients if client is not None}.values())
 
     def paper_revision(self, record: Record) -> str:
-        described = (record.version, record.source_url, record.title, record.abstract)
-        return fingerprint(_code_digest("papers"), *described)
+        return fingerprint(_code_digest("papers"), pack(replace(record, position=None)))
 
     def outcome_revision(self, paper_revision: str) -> str:
         return fingerprint(paper_revision, _code_digest("quantities"), _code_digest("extraction"))

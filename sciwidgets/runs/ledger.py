@@ -22,6 +22,7 @@ _RECENT_PAPERS = 50
 class Ledger:
     def __init__(self, clients: Sequence[LLMClient], on_event: Callable[[RunEvent], object] | None) -> None:
         self.total: int | None = None
+        self.truncated = False
         self.state: RunOutcome = "running"
         self.notes: list[str] = []
         self._clients = clients
@@ -65,6 +66,9 @@ class Ledger:
     def __contains__(self, record_id: str) -> bool:
         return record_id in self._outcomes
 
+    def __getitem__(self, record_id: str) -> Outcome:
+        return self._outcomes[record_id][1]
+
     def __len__(self) -> int:
         return len(self._outcomes)
 
@@ -101,6 +105,7 @@ class Ledger:
             seconds=seconds,
             seconds_left=max((self.total or 0) - settled, 0) * seconds / worked if known else None,
             usage=_combined_usage(self._clients, minus=self._used_before),
+            truncated=self.truncated,
             notes=tuple(self.notes),
             **counts,
         )

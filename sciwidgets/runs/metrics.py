@@ -29,6 +29,8 @@ class RunMetrics(Struct, frozen=True, kw_only=True):
     seconds: float = 0.0
     seconds_left: float | None = None
     usage: Usage = field(default_factory=Usage)
+    # True when a source left out papers that match, as at a service's cap.
+    truncated: bool = False
     notes: tuple[str, ...] = ()
 
     @property

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -20,28 +22,42 @@ from sciwidgets.records import Entity, Record
 from sciwidgets.runs.blame import Blame
 from sciwidgets.runs.job import Job
 from sciwidgets.runs.ledger import Ledger
-from sciwidgets.runs.twins import Form, Twins, identify
-from sciwidgets.sources.base import OPENING_LENGTH
-from sciwidgets.workspace import Findings, Outcome, replies_belong_to
+from sciwidgets.runs.twins import Form, Twins, identify, listed_as_one
+from sciwidgets.sources import Intake
+from sciwidgets.workspace import About, Findings, Identity, Outcome, replies_belong_to
+from sciwidgets.workspace.duplicates import mark_duplicate
 
 logger = logging.getLogger("sciwidgets.runs")
 
 # These would hit every paper alike, so they stop the run and no paper is blamed.
 _FATAL = (AccessError, BudgetExceeded, ConfigError, StorageError)
+# How much of its opening stands in for the abstract of a paper that marks none.
+_OPENING_LENGTH = 3000
+# Publishers put this before the title, which is all that a file tells of it.
+_RETRACTED_TITLE = re.compile(r"\s*\[?(?:retracted|withdrawn)(?: article| chapter)?\s*[:\]]", re.I)
 
 
 class _Visit:
     """What is known of one record as it goes through."""
 
-    def __init__(self, job: Job, record: Record, position: int) -> None:
+    def __init__(self, job: Job, record: Record, position: int, source: object) -> None:
         self.record = record
         self.position = position
-        self.paper_revision = job.paper_revision(record)
+        self.is_local = getattr(source, "is_local", False)
+        self.listed_ids = {} if self.is_local or record.source_url.startswith("file:") else record.ids
+        self.paper_revision = getattr(source, "revision", job.paper_revision)(record)
         self.revision = job.outcome_revision(self.paper_revision)
         stored = job.workspace.outcome(job.fingerprint, record.record_id)
         self.stored = stored if stored and stored.revision == self.revision else None
         self.form: Form | None = None
         self.fetching = False
+        # Set once `form` is known, or never will be.
+        self.read = asyncio.Event()
+
+    def form_of(self, title: str, identity: Identity, retracted: bool = False) -> Form:
+        titled = any(map(_RETRACTED_TITLE.match, (title, self.record.title)))
+        retracted = retracted or self.record.retracted or titled
+        return Form(self.record, self.position, title, identity, self.listed_ids, retracted)
 
     def outcome(self, status: str, reason: str = "", **more: object) -> Outcome:
         known: dict[str, object] = {"title": self.record.title}
@@ -51,6 +67,7 @@ class _Visit:
             record_id=self.record.record_id,
             source_url=self.record.source_url,
             revision=self.revision,
+            about=_about(self.record, self.form),
             **{"status": status, "reason": reason, **known, **more},  # type: ignore[arg-type]
         )
 
@@ -58,18 +75,33 @@ class _Visit:
 class Settler:
     """Settles the papers of one run: stores each outcome, enters it in the ledger and exports it."""
 
-    def __init__(self, job: Job, ledger: Ledger) -> None:
+    def __init__(self, job: Job, ledger: Ledger, intake: Intake) -> None:
         self._job = job
+        self._intake = intake
+        self._listed: dict[tuple[str, str], _Visit] = {}
         self._ledger = ledger
         self._twins = Twins(job.workspace.paper)
+        self._retracted: set[str] = set()
         self._suspects: list[tuple[int, Outcome]] = []
         self.blame = Blame(job.clients)
 
     async def settle(self, record: Record, position: int) -> None:
-        visit = _Visit(self._job, record, position)
-        stored = visit.stored
-        if stored and stored.identity:
-            await self._meet(visit, Form(record, position, stored.title, stored.identity))
+        visit = _Visit(self._job, record, position, self._intake.source_of(record))
+        try:
+            await self._settle(visit)
+        finally:
+            visit.read.set()
+            # Later records may ask for its form, but its rows must not stay in memory twice.
+            visit.stored = None
+
+    async def _settle(self, visit: _Visit) -> None:
+        record, position, stored = visit.record, visit.position, visit.stored
+        if twin := await self._listed_twin(visit):
+            visit.form = visit.form_of(record.title, twin.identity)
+            visit.form.better = twin
+            await self._lose(visit.form)
+        elif stored and stored.identity:
+            await self._meet(visit, visit.form_of(stored.title, stored.identity, stored.about.retracted))
         if visit.form and visit.form.better:
             await self._report(record, position, _duplicate(visit.form), reused=True)
         elif stored and (standing := self._standing(stored)):
@@ -87,6 +119,16 @@ class Settler:
                 self._job.workspace.store_outcome(self._job.fingerprint, blamed)
                 if standing := self._standing(blamed):
                     self._ledger.enter(position, standing)
+
+    async def _listed_twin(self, visit: _Visit) -> Form | None:
+        """A paper listed earlier under one of this record's ids, which makes a download needless."""
+        firsts = dict.fromkeys(self._listed.setdefault(key, visit) for key in visit.listed_ids.items())
+        for first in firsts:
+            if first is not visit and listed_as_one(first.listed_ids, visit.listed_ids):
+                await first.read.wait()
+                if first.form and first.form.best.spares(visit.record):
+                    return first.form.best
+        return None
 
     def _standing(self, stored: Outcome) -> Outcome | None:
         """The stored outcome, if it needs no more work."""
@@ -114,20 +156,21 @@ class Settler:
 
     async def _process(self, visit: _Visit) -> tuple[Outcome, Sequence[object] | None]:
         record = visit.record
-        described = bool(record.title or record.abstract)
+        described = bool(record.abstract or (record.title and not visit.is_local))
         if described and not await self._is_relevant(record):
             return visit.outcome("irrelevant", _IRRELEVANT), None
         paper = await self._paper(visit)
+        record = visit.record
         if visit.form is None:
-            await self._meet(
-                visit, Form(record, visit.position, paper.title or record.title, identify(record, paper))
-            )
+            await self._meet(visit, visit.form_of(paper.title or record.title, identify(record, paper)))
         if visit.form and visit.form.better:
             return visit.outcome("duplicate"), None
         # A file tells its title and abstract only once it is read.
         if not described and self._job.relevance is not None:
-            opening = paper.abstract or paper.text[:OPENING_LENGTH]
-            if not await self._is_relevant(replace(record, title=paper.title, abstract=opening)):
+            opening = paper.abstract or paper.text[:_OPENING_LENGTH]
+            if not await self._is_relevant(
+                replace(record, title=paper.title or record.title, abstract=opening)
+            ):
                 return visit.outcome("irrelevant", _IRRELEVANT), None
         entities = await self._job.extractor.extract(paper)
         self.blame.succeeded()
@@ -143,19 +186,39 @@ class Settler:
     async def _paper(self, visit: _Visit) -> Paper:
         workspace, record = self._job.workspace, visit.record
         paper = workspace.paper(record.record_id, visit.paper_revision)
-        if paper is None:
-            visit.fetching = True
-            paper = await self._job.source.fetch(record)
-            visit.fetching = False
-            workspace.store_paper(record, visit.paper_revision, paper)
-        return paper
+        if paper is not None:
+            # The download may have told more than the listing, such as the licence.
+            visit.record = record if visit.is_local else workspace.record(record.record_id) or record
+            return paper
+        visit.fetching = True
+        fetched = await self._intake.fetch(record)
+        visit.fetching, visit.record = False, fetched.record
+        if fetched.provisional:
+            visit.paper_revision = visit.revision = ""
+        workspace.store_paper(visit.record, visit.paper_revision, fetched.paper)
+        return fetched.paper
 
     async def _meet(self, visit: _Visit, form: Form) -> None:
         visit.form = form
         loser = self._twins.add(form)
-        if loser and loser.record.record_id in self._ledger:
-            self._suspects = [each for each in self._suspects if each[1].record_id != loser.record.record_id]
+        visit.read.set()
+        if form.retracted:
+            self._retracted.add(form.record.record_id)
+        if loser:
+            await self._lose(loser)
+
+    async def _lose(self, loser: Form) -> None:
+        record_id, winner = loser.record.record_id, loser.best
+        mark_duplicate(self._job.workspace, record_id, winner.record.record_id)
+        if record_id in self._ledger:
+            self._suspects = [each for each in self._suspects if each[1].record_id != record_id]
             await self._report(loser.record, loser.position, _duplicate(loser))
+        # Only one of the sources may know of a retraction.
+        if loser.retracted and not winner.retracted:
+            winner.retracted = True
+            self._retracted.add(winner.record.record_id)
+            if winner.record.record_id in self._ledger:
+                await self._report(winner.record, winner.position, self._ledger[winner.record.record_id])
 
     async def _failure(self, visit: _Visit, error: Exception) -> Outcome:
         ours = isinstance(error, SciwidgetsError)
@@ -179,6 +242,9 @@ class Settler:
         *,
         reused: bool = False,
     ) -> None:
+        if outcome.status == "done" and record.record_id in self._retracted:
+            outcome, entities = outcome.as_retracted(), None
+            self._job.workspace.store_outcome(self._job.fingerprint, outcome)
         self._ledger.enter(position, outcome, reused=reused)
         # A failure says nothing of a paper's rows, so what an earlier run exported for it stays.
         if self._job.exporters and outcome.status not in ("failed", "quarantined"):
@@ -190,12 +256,19 @@ class Settler:
 _IRRELEVANT = "The relevance filter turned down its title and abstract."
 
 
+def _about(record: Record, form: Form | None) -> About:
+    doi = (form.identity.ids if form else record.ids).get("doi", "")
+    retracted = record.retracted or bool(form and form.retracted)
+    return About(doi, tuple(record.authors), record.year, record.venue, record.licence, retracted)
+
+
 def _duplicate(form: Form) -> Outcome:
     assert form.better
     return Outcome(
         record_id=form.record.record_id,
         source_url=form.record.source_url,
         title=form.title,
+        about=_about(form.record, form),
         status="duplicate",
         reason=f"The same paper as {form.better.record.record_id}.",
     )

@@ -42,6 +42,8 @@ def summarize(metrics: RunMetrics, outcomes: Sequence[Outcome], cause: BaseExcep
     lines += metrics.notes
     if abstracts := sum(outcome.text_used == "abstract" for outcome in outcomes):
         lines.append(f"{_counted(abstracts, 'paper')} read from the abstract only.")
+    if retracted := sum(outcome.about.retracted and outcome.status == "done" for outcome in outcomes):
+        lines.append(f"{_counted(retracted, 'paper')} retracted: those rows are marked, and never Confirmed.")
     if metrics.done and not metrics.rows:
         lines.append(
             "No values were found. Add the papers' own words for a field with |, as in radius|R_e[kpc]."

@@ -25,8 +25,15 @@ _CANDIDATES = 4
 
 def identify(record: Record, paper: Paper) -> Identity:
     named = arxiv_id(record.record_id)
-    ids = {"arxiv": named, **paper.ids} if named else paper.ids
-    return Identity(fingerprint(paper.text), paper.format, paper.full_text, ids)
+    ids = {"arxiv": named} if named else {}
+    return Identity(fingerprint(paper.text), paper.format, paper.full_text, ids | paper.ids | record.ids)
+
+
+def listed_as_one(one: dict[str, str], other: dict[str, str]) -> bool:
+    """Whether the ids that services give two records are those of one paper."""
+    agreement = {kind: one[kind] == other[kind] for kind in one.keys() & other.keys()}
+    # A preprint may have a DOI of its own, while chapters may share their book's.
+    return any(agreement.values()) and all(agreement.get(kind, True) for kind in ("arxiv", "pmid", "pmcid"))
 
 
 class Form(Struct, eq=False):
@@ -36,7 +43,22 @@ class Form(Struct, eq=False):
     position: int
     title: str
     identity: Identity
+    # Empty for the user's own files and texts, where a supplement may bear the paper's ids.
+    listed_ids: dict[str, str]
+    retracted: bool
     better: Form | None = None
+
+    @property
+    def best(self) -> Form:
+        return self.better.best if self.better else self
+
+    def spares(self, record: Record) -> bool:
+        """Whether `record`, which is the same paper, can offer no better text than this."""
+        later = form_rank("", record.record_id) < form_rank("", self.record.record_id)
+        if later or not self.identity.full_text:
+            return False
+        marked_up = (record.ids.keys() - self.record.ids.keys()) & {"arxiv", "pmcid"}
+        return self.identity.format != "pdf" or not marked_up
 
     @property
     def rank(self) -> tuple[object, ...]:
@@ -69,7 +91,7 @@ class Twins:
 
     def _same_paper(self, one: Form, other: Form) -> bool:
         first, second = one.identity, other.identity
-        if first.text_digest == second.text_digest:
+        if first.text_digest == second.text_digest or listed_as_one(one.listed_ids, other.listed_ids):
             return True
         agreement = [first.ids[kind] == second.ids[kind] for kind in first.ids.keys() & second.ids.keys()]
         if not any(agreement) and (agreement or first.format == second.format):

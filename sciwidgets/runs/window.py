@@ -13,9 +13,10 @@ from sciwidgets.errors import BudgetExceeded, RunCancelled, ServiceError
 from sciwidgets.records import Record
 from sciwidgets.runs.job import Job
 from sciwidgets.runs.ledger import Ledger
-from sciwidgets.runs.listing import list_records
 from sciwidgets.runs.settler import Settler
 from sciwidgets.runs.shutdown import ShutdownSignal
+from sciwidgets.sources import Intake
+from sciwidgets.workspace import Shelf
 
 # Listing runs this far ahead of the workers, so that they never wait for a page.
 _LOOKAHEAD = 400
@@ -27,7 +28,8 @@ class Window:
         self._job = job
         self._ledger = ledger
         self._shutdown = shutdown
-        self._settler = Settler(job, ledger)
+        self._intake = Intake(job.source, Shelf(job.workspace), job.total_limit, self._listed)
+        self._settler = Settler(job, ledger, self._intake)
         self._queue: asyncio.Queue[tuple[int, Record] | None] = asyncio.Queue(_LOOKAHEAD)
         self._changed = asyncio.Event()
         self._busy = 0
@@ -94,15 +96,21 @@ class Window:
 
     async def _list(self) -> None:
         try:
-            position = 0
-            async for record in list_records(self._job.source, self._job.total_limit, self._ledger):
-                await self._queue.put((position if record.position is None else record.position, record))
-                position += 1
+            async with contextlib.aclosing(self._intake.records()) as records:
+                async for item in records:
+                    await self._queue.put(item)
         except Exception as error:
             # The papers listed so far are still worth settling.
             self._listing_error = error
         for _ in range(self._job.concurrency):
             await self._queue.put(None)
+
+    def _listed(self, note: str | None) -> None:
+        self._ledger.total, self._ledger.truncated = self._intake.total, self._intake.truncated
+        if note:
+            self._ledger.note(note)
+        else:
+            self._ledger.announce("listed")
 
     async def _work(self) -> None:
         while item := await self._queue.get():

@@ -8,34 +8,54 @@ from typing import Protocol, runtime_checkable
 from msgspec import Struct
 
 from sciwidgets.papers.model import Paper
-from sciwidgets.records import Record
-
-PAGE_SIZE = 200
-# How much of its opening stands in for the abstract of a paper that marks none.
-OPENING_LENGTH = 3000
+from sciwidgets.records import Download, ListingPage, Record
 
 
-class Listing(Struct, frozen=True):
-    """One page of records. The last page has no `next_cursor`."""
+class Fetched(Struct, frozen=True):
+    """A paper, and its record with what the download added to it."""
 
-    records: Sequence[Record]
-    next_cursor: str | None = None
-    # How many records match in all, if the source knows.
-    total: int | None = None
-    notes: Sequence[str] = ()
+    paper: Paper
+    record: Record
+    # A better text may be had later, so the next run fetches again.
+    provisional: bool = False
 
 
 @runtime_checkable
 class Source(Protocol):
-    """Lists papers page by page and fetches each on demand. An `aclose()`, if any, is awaited at the end."""
+    """Lists papers page by page and fetches each on demand. docs/sources.md has the optional members."""
 
-    async def list_page(self, cursor: str | None) -> Listing: ...
+    async def fetch_page(self, query: str, cursor: str | None, page_size: int) -> ListingPage: ...
 
-    async def fetch(self, record: Record) -> Paper: ...
+    async def fetch(self, record: Record) -> Paper | Fetched: ...
 
 
-def page_bounds(cursor: str | None, total: int) -> tuple[range, str | None]:
-    """The positions on one page of an in-memory list, and the cursor of the next page."""
+class Keeper(Protocol):
+    """What sources keep in a workspace. A source with an `attach` method is handed one before each run."""
+
+    def record_ids(self) -> dict[str, str]: ...
+
+    def stored(self, record_id: str) -> tuple[Record, str] | None: ...
+
+    def paper(self, record_id: str) -> Paper | None: ...
+
+    def beside(self, path: str) -> Keeper: ...
+
+    def download(self, record: Record) -> Download | None: ...
+
+    def store_download(self, record: Record, download: Download) -> None: ...
+
+    def pages(self, listing: str) -> list[tuple[ListingPage, float]]: ...
+
+    def store_page(self, listing: str, number: int, page: ListingPage, listed_at: float) -> None: ...
+
+
+def page_of(records: Sequence[Record], cursor: str | None, page_size: int) -> ListingPage:
+    """One page of a list that is all in memory."""
     start = int(cursor or 0)
-    stop = min(start + PAGE_SIZE, total)
-    return range(start, stop), str(stop) if stop < total else None
+    stop = start + page_size
+    return ListingPage(records[start:stop], str(stop) if stop < len(records) else None, len(records))
+
+
+def query_of(source: object) -> str:
+    query = getattr(source, "query", "")
+    return query if isinstance(query, str) else ""

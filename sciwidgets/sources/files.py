@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from sciwidgets.errors import PaperError
 from sciwidgets.papers import SUFFIXES, paper_files, read_paper, sniff_format
 from sciwidgets.papers.model import Paper
-from sciwidgets.records import Record
-from sciwidgets.sources.base import Listing, page_bounds
+from sciwidgets.records import ListingPage, Record
+from sciwidgets.sources.base import Keeper, page_of
 from sciwidgets.sources.forms import form_rank
 from sciwidgets.sources.paths import PathLike, find_papers
 from sciwidgets.sources.pool import ReaderPool
@@ -29,14 +29,21 @@ _TURN_SECONDS = 5
 class FileSource:
     """The papers in a file, a folder (with its subfolders), a glob pattern or a list of those."""
 
+    is_local = True
+
     def __init__(self, places: PathLike | Iterable[PathLike], *, read_timeout: float = 120) -> None:
-        self._files, self._others = find_papers([places] if isinstance(places, str | os.PathLike) else places)
+        places = [places] if isinstance(places, str | os.PathLike) else list(places)
+        self._files, self._others = find_papers(places)
+        self.description = Path(places[0]).name if len(places) == 1 else f"{len(self._files):,} files"
         self._paths: dict[str, Path] = {}
         self._records: list[Record] = []
         self._pool = ReaderPool(read_timeout)
         self._last_turn: asyncio.Event | None = None
 
-    def assign_ids(self, known: Mapping[str, str]) -> None:
+    def attach(self, keeper: Keeper) -> None:
+        self._assign_ids(keeper.record_ids())
+
+    def _assign_ids(self, known: Mapping[str, str]) -> None:
         """`known` gives the record id of each file URL in earlier runs, so that ids stay put and unique."""
         urls = [path.as_uri() for path in self._files]
         ids = _record_ids(self._files, urls, known)
@@ -45,12 +52,16 @@ class FileSource:
         # Better forms first, so that the PDF of a paper that is also here as XML is never paid for.
         self._records = sorted(records, key=self._likely_rank)
 
-    async def list_page(self, cursor: str | None) -> Listing:
+    async def fetch_page(self, query: str, cursor: str | None, page_size: int) -> ListingPage:
         if not self._records:
-            self.assign_ids({})
-        positions, next_cursor = page_bounds(cursor, len(self._records))
-        records = await asyncio.to_thread(lambda: [self._versioned(self._records[at]) for at in positions])
-        return Listing(records, next_cursor, len(self._records), () if cursor else self._notes())
+            self._assign_ids({})
+        page = page_of(self._records, cursor, page_size)
+        records = await asyncio.to_thread(
+            lambda: [
+                replace(each, version=file_version(self._paths[each.record_id])) for each in page.records
+            ]
+        )
+        return replace(page, records=records, notes=() if cursor else self._notes())
 
     async def fetch(self, record: Record) -> Paper:
         path = self._paths[record.record_id]
@@ -75,22 +86,23 @@ class FileSource:
         suffix = self._paths[record.record_id].suffix.lower()
         return form_rank(SUFFIXES.get(suffix, "pdf"), record.record_id)
 
-    def _versioned(self, record: Record) -> Record:
-        digest = hashlib.sha256()
-        # A file that cannot be opened fails when it is fetched, with its cause.
-        with contextlib.suppress(OSError, PaperError):
-            for part in paper_files(self._paths[record.record_id]):
-                with part.open("rb", buffering=0) as file:
-                    while chunk := file.read(1 << 16):
-                        digest.update(chunk)
-        return replace(record, version=digest.hexdigest()[:32])
-
     def _notes(self) -> list[str]:
         if not self._others:
             return []
         kinds = Counter(path.suffix.lower() or "no suffix" for path in self._others)
         listed = ", ".join(f"{kind} ({count})" for kind, count in kinds.most_common())
         return [f"Files of these kinds were not read as papers: {listed}."]
+
+
+def file_version(path: Path) -> str:
+    digest = hashlib.sha256()
+    # A file that cannot be opened fails when it is fetched, with its cause.
+    with contextlib.suppress(OSError, PaperError):
+        for part in paper_files(path):
+            with part.open("rb", buffering=0) as file:
+                while chunk := file.read(1 << 16):
+                    digest.update(chunk)
+    return digest.hexdigest()[:32]
 
 
 def _is_small_text(path: Path) -> bool:

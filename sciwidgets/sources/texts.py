@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from sciwidgets.errors import PaperError, SourceError
 from sciwidgets.papers import read_text
 from sciwidgets.papers.model import Paper
-from sciwidgets.records import Record, fingerprint
-from sciwidgets.sources.base import OPENING_LENGTH, Listing, page_bounds
+from sciwidgets.records import ListingPage, Record, fingerprint
+from sciwidgets.sources.base import page_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 class TextSource:
     """A row a paper: `text` or `abstract`, and optionally `record_id` (or `id`), `title` and `source_url`."""
+
+    is_local = True
 
     def __init__(self, frame: pd.DataFrame) -> None:
         names = {str(name).strip().lower(): name for name in frame.columns}
@@ -51,11 +53,10 @@ class TextSource:
             map(Record, ids, column("title"), column("abstract"), column("source_url", "url"))
         )
 
-    async def list_page(self, cursor: str | None) -> Listing:
-        positions, next_cursor = page_bounds(cursor, len(self._records))
-        return Listing(
-            [self._described(self._records[at]) for at in positions], next_cursor, len(self._records)
-        )
+    async def fetch_page(self, query: str, cursor: str | None, page_size: int) -> ListingPage:
+        page = page_of(self._records, cursor, page_size)
+        versioned = [replace(each, version=fingerprint(self._texts[each.record_id])) for each in page.records]
+        return replace(page, records=versioned)
 
     async def fetch(self, record: Record) -> Paper:
         if (text := self._texts[record.record_id]).strip():
@@ -63,7 +64,3 @@ class TextSource:
         if record.abstract.strip():
             return replace(read_text(record.abstract, record.title), full_text=False)
         raise PaperError("Its row has no text.")
-
-    def _described(self, record: Record) -> Record:
-        text = self._texts[record.record_id]
-        return replace(record, abstract=record.abstract or text[:OPENING_LENGTH], version=fingerprint(text))

@@ -37,7 +37,16 @@ _CLAIM_COLUMNS = {
     "schema_fingerprint": _TEXT,
 }
 _REJECTION_COLUMNS = dict.fromkeys(("record_id", "label", "field", "value", "rule", "reason"), _TEXT)
-_PAPER_COLUMNS = dict.fromkeys(("record_id", "title", "source_url", "status", "text_used", "reason"), _TEXT)
+_PAPER_COLUMNS = {
+    **dict.fromkeys(("record_id", "title", "source_url", "status", "text_used", "reason"), _TEXT),
+    "rows": "int64",
+    "doi": _TEXT,
+    "authors": _TEXT,
+    "year": _INDEX,
+    "venue": _TEXT,
+    "licence": _TEXT,
+    "retracted": "bool",
+}
 
 
 def rows_frame(outcomes: Iterable[Outcome], columns: Mapping[str, str | None]) -> pd.DataFrame:
@@ -71,11 +80,16 @@ def rejections_frame(outcomes: Iterable[Outcome]) -> pd.DataFrame:
 
 
 def papers_frame(outcomes: Iterable[Outcome]) -> pd.DataFrame:
-    rows = [
-        (each.record_id, each.title, each.source_url, each.status, each.text_used, each.reason, each.rows)
-        for each in outcomes
-    ]
-    return _frame(rows, _PAPER_COLUMNS | {"rows": "int64"})
+    return _frame([_paper_row(outcome) for outcome in outcomes], _PAPER_COLUMNS)
+
+
+def _paper_row(paper: Outcome) -> tuple[Any, ...]:
+    about = paper.about
+    return (
+        *(paper.record_id, paper.title, paper.source_url, paper.status, paper.text_used, paper.reason),
+        *(paper.rows, about.doi, "; ".join(about.authors), about.year, about.venue, about.licence),
+        about.retracted,
+    )
 
 
 def _claim_row(record_id: str, entity: int, claim: Claim) -> tuple[Any, ...]:

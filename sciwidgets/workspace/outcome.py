@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sciwidgets.records import Claim, Entity, Rejection, Status
 from sciwidgets.workspace.packing import pack, unpack
@@ -19,6 +20,17 @@ class Identity(Struct, frozen=True, omit_defaults=True):
     format: str
     full_text: bool
     ids: dict[str, str]
+
+
+class About(Struct, frozen=True, omit_defaults=True):
+    """What it takes to cite a paper, and to trust it."""
+
+    doi: str = ""
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    venue: str = ""
+    licence: str = ""
+    retracted: bool = False
 
 
 class Findings(Struct, frozen=True):
@@ -63,11 +75,21 @@ class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
     revision: str = ""
     # None for a paper that was never read.
     identity: Identity | None = None
+    about: About = About()
     # In how many runs the paper itself was the cause of its failure.
     attempts: int = 0
     rows: int = 0
     rejections: int = 0
     findings: Findings = NO_FINDINGS
+
+    def as_retracted(self) -> Outcome:
+        """With the mark in each row's context that keeps the row from being Confirmed."""
+        rows = self.findings.rows()
+        for row in rows:
+            marks = [*str(row.get("context") or "").split("; "), "retracted"]
+            row["context"] = "; ".join(dict.fromkeys(filter(None, marks)))
+        findings = replace(self.findings, packed_entities=pack(rows))
+        return replace(self, findings=findings, about=replace(self.about, retracted=True))
 
     @property
     def text_used(self) -> str:

@@ -123,7 +123,7 @@ def test_guarantee_5_the_limit_is_exact_and_stays_put(server):
         run = ask(source, server, limit=7, concurrency=16)
         assert len(run.result()) == len(server.requests) == run.metrics.total == 7
     assert source.fetched == []
-    assert "limit of 7 papers was reached; the source has 20" in run.summary()
+    assert "limit of 7 papers was reached; 13 more of 20 matched" in run.summary()
 
 
 def test_guarantee_6_a_damaged_paper_fails_alone(papers):
@@ -227,11 +227,11 @@ def test_guarantee_14_an_empty_page_is_retried():
     class Flaky(PagedSource):
         flaked = False
 
-        async def list_page(self, cursor):
+        async def fetch_page(self, query, cursor, page_size):
             if cursor == "3" and not self.flaked:
                 self.flaked = True
-                return sw.Listing([], total=len(self.numbers))
-            return await super().list_page(cursor)
+                return sw.ListingPage([], total=len(self.numbers))
+            return await super().fetch_page(query, cursor, page_size)
 
     assert len(sw.extract(Flaky(range(1, 9)), FIELDS).result()) == 8
 
@@ -239,7 +239,7 @@ def test_guarantee_14_an_empty_page_is_retried():
 def test_guarantee_14_a_result_cap_is_reported():
     run = sw.extract(PagedSource([1, 2, 3, 4], total=12000), FIELDS)
     run.wait()
-    assert "counts 12000 papers but gave only 4" in run.summary()
+    assert "counts 12,000 papers but gave only 4" in run.summary()
 
 
 def test_guarantee_14_new_papers_and_new_queries_start_from_the_top():
@@ -252,8 +252,8 @@ def test_guarantee_14_new_papers_and_new_queries_start_from_the_top():
 
 def test_guarantee_15_a_listing_that_goes_in_circles_stops_the_run():
     class Circling(PagedSource):
-        async def list_page(self, cursor):
-            return await super().list_page(None)
+        async def fetch_page(self, query, cursor, page_size):
+            return await super().fetch_page(query, None, page_size)
 
     run = sw.extract(Circling(range(1, 9)), FIELDS)
     with pytest.raises(sw.PipelineAborted, match="stalled"):

@@ -53,11 +53,11 @@ class PagedSource:
         self.numbers, self.page_size, self.total = list(numbers), page_size, total
         self.fetched = []
 
-    async def list_page(self, cursor):
+    async def fetch_page(self, query, cursor, page_size):
         start = int(cursor or 0)
         stop = start + self.page_size
         records = [sw.Record(str(n), f"Part {n}", f"On galaxy {n}.") for n in self.numbers[start:stop]]
-        return sw.Listing(
+        return sw.ListingPage(
             records, str(stop) if stop < len(self.numbers) else None, self.total or len(self.numbers)
         )
 
