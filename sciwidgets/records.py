@@ -107,6 +107,9 @@ class Rejection(Struct, frozen=True, kw_only=True, omit_defaults=True):
     field: str = ""
     value: str = ""
     label: str = ""
+    # Those of a whole row that was dropped, so that it can be restored.
+    claims: tuple[Claim, ...] = ()
+    context: str = ""
 
 
 class Entity(dict[str, Any]):

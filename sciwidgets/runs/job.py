@@ -15,6 +15,7 @@ from sciwidgets.exporters import Exporter
 from sciwidgets.extraction.entities import EntityExtractor
 from sciwidgets.llm import LLMClient
 from sciwidgets.records import Record, fingerprint
+from sciwidgets.runs.shards import Shard
 from sciwidgets.sources import Source, Sources
 from sciwidgets.workspace import Store
 from sciwidgets.workspace.packing import pack
@@ -31,6 +32,7 @@ class Job(Struct, frozen=True, kw_only=True, dict=True):
     max_attempts: int
     stall_timeout: float
     grace: float
+    shard: Shard | None = None
 
     @cached_property
     def fingerprint(self) -> str:

@@ -57,7 +57,7 @@ class _Visit:
     def form_of(self, title: str, identity: Identity, retracted: bool = False) -> Form:
         titled = any(map(_RETRACTED_TITLE.match, (title, self.record.title)))
         retracted = retracted or self.record.retracted or titled
-        return Form(self.record, self.position, title, identity, self.listed_ids, retracted)
+        return Form(_slim(self.record), self.position, title, identity, self.listed_ids, retracted)
 
     def outcome(self, status: str, reason: str = "", **more: object) -> Outcome:
         known: dict[str, object] = {"title": self.record.title}
@@ -91,8 +91,8 @@ class Settler:
             await self._settle(visit)
         finally:
             visit.read.set()
-            # Later records may ask for its form, but its rows must not stay in memory twice.
-            visit.stored = None
+            # Later records may ask for its form, which is all that need stay in memory.
+            visit.stored, visit.record = None, _slim(record)
 
     async def _settle(self, visit: _Visit) -> None:
         record, position, stored = visit.record, visit.position, visit.stored
@@ -254,6 +254,10 @@ class Settler:
 
 
 _IRRELEVANT = "The relevance filter turned down its title and abstract."
+
+
+def _slim(record: Record) -> Record:
+    return replace(record, abstract="", references=(), links=(), metadata={})
 
 
 def _about(record: Record, form: Form | None) -> About:

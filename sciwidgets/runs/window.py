@@ -96,9 +96,13 @@ class Window:
 
     async def _list(self) -> None:
         try:
+            shard, count = self._job.shard, 0
             async with contextlib.aclosing(self._intake.records()) as records:
-                async for item in records:
-                    await self._queue.put(item)
+                async for position, record in records:
+                    if shard is None or shard.holds(record):
+                        count += 1
+                        await self._queue.put((position, record))
+            self._ledger.total = count
         except Exception as error:
             # The papers listed so far are still worth settling.
             self._listing_error = error
@@ -106,7 +110,9 @@ class Window:
             await self._queue.put(None)
 
     def _listed(self, note: str | None) -> None:
-        self._ledger.total, self._ledger.truncated = self._intake.total, self._intake.truncated
+        total, shard = self._intake.total, self._job.shard
+        self._ledger.total = math.ceil(total / shard.count) if total and shard else total
+        self._ledger.truncated = self._intake.truncated
         if note:
             self._ledger.note(note)
         else:

@@ -95,7 +95,8 @@ class Intake:
         if outage:
             raise outage
         for feed in self._feeds:
-            self._tell(self._left_out(feed))
+            if note := self._left_out(feed):
+                self._tell(note)
 
     async def fetch(self, record: Record) -> Fetched:
         got: Fetched | Paper | str = await self.source_of(record).fetch(record)

@@ -16,6 +16,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from sciwidgets.compute import remote_workers
 from sciwidgets.errors import PaperError
 from sciwidgets.papers.model import Paper
 
@@ -30,6 +31,8 @@ class ReaderPool:
         self._shift: _Shift | None = None
 
     async def read(self, path: Path) -> Paper:
+        if workers := remote_workers.get():
+            return await workers.read(path, self._timeout)
         self._shift = self._shift or _Shift(self._timeout)
         return await asyncio.wrap_future(self._shift.threads.submit(self._shift.read, path))
 
