@@ -45,6 +45,10 @@ from .processors import CompositeValidator as CompositeValidator
 from .processors import KeywordExclusionValidator as KeywordExclusionValidator
 from .processors import NumericRangeValidator as NumericRangeValidator
 from .processors import RecordValidator as RecordValidator
+from .processors.chain import ProcessorChain as ProcessorChain
+from .processors.staged.envelope import Envelope as Envelope
+from .processors.staged.factory import ProcessorFactory as ProcessorFactory
+from .processors.staged.processor import Processor as Processor
 from .quantities import Measurement as Measurement
 from .quantities import find_quantities as find_quantities
 from .quantities import parse_quantity as parse_quantity

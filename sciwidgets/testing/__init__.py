@@ -1,0 +1,5 @@
+"""Contract suites for your own parts, and a scripted model server."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,10 @@
+from .exporters import ExporterContract as ExporterContract
+from .model_server import DROP as DROP
+from .model_server import ModelServer as ModelServer
+from .model_server import Raw as Raw
+from .model_server import completion as completion
+from .model_server import failure as failure
+from .model_server import in_turn as in_turn
+from .model_server import prompt_of as prompt_of
+from .sources import SourceContract as SourceContract
+from .state import StateContract as StateContract
