@@ -1,5 +1,5 @@
 """Finding papers in a workspace."""
 
-from sciwidgets.search.workspace import Workspace
+import lazy_loader
 
-__all__ = ["Workspace"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

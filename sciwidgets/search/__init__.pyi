@@ -1,0 +1,16 @@
+from .chunker import ParagraphChunker as ParagraphChunker
+from .embedders import LocalEmbedder as LocalEmbedder
+from .parser import parse_query as parse_query
+from .protocols import Chunker as Chunker
+from .protocols import Document as Document
+from .protocols import EmbeddedPaper as EmbeddedPaper
+from .protocols import Hit as Hit
+from .protocols import TextStore as TextStore
+from .protocols import VectorStore as VectorStore
+from .query import QueryError as QueryError
+from .recovery import backfill as backfill
+from .text_store import MemoryTextStore as MemoryTextStore
+from .text_store import SqliteTextStore as SqliteTextStore
+from .vector_store import MemoryVectorStore as MemoryVectorStore
+from .vector_store import SqliteVectorStore as SqliteVectorStore
+from .workspace import Workspace as Workspace
