@@ -83,7 +83,7 @@ def _is_bound(text: str) -> bool:
     return bool(re.fullmatch(_BOUND, text))
 
 
-def _bound(name: str, value: Any) -> float | str:
+def _bound(name: str, value: Any) -> Any:
     value = _scalar(name, value)
     if isinstance(value, str) and not _is_bound(value):
         raise ConfigError(f"A range for {name} needs numbers or dates such as 2020-01-31, not {value!r}.")

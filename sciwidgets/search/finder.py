@@ -95,8 +95,7 @@ class Finder:
         if mode == "vector":
             return nearest_papers(store, embedder.model, vector, depth, among)
         depth = max(depth, _FUSION_DEPTH)
-        every_word = text.rank(query, depth, among)
-        any_word = every_word if query.relaxed is query else text.rank(query.relaxed, depth, among)
+        every_word, any_word = text.rank(query, depth, among), text.rank(query.relaxed, depth, among)
         by_meaning = nearest_papers(store, embedder.model, vector, depth, among)
         return fused([every_word, by_meaning, any_word])[:limit]
 

@@ -80,8 +80,8 @@ def _new_graph(width: int, **options: Any) -> Any:
             'Searching this many vectors needs usearch: run pip install ".[embeddings]" in a clone of '
             "sciwidgets. The vectors are stored."
         ) from None
-    efforts = {"connectivity": _LINKS, "expansion_add": _BUILD_EFFORT, "expansion_search": _SEARCH_EFFORT}
-    return Index(ndim=width, metric="cos", dtype="i8", **efforts, **options)
+    options |= {"connectivity": _LINKS, "expansion_add": _BUILD_EFFORT, "expansion_search": _SEARCH_EFFORT}
+    return Index(ndim=width, metric="cos", dtype="i8", **options)
 
 
 def _bytes(vectors: Vectors) -> Any:

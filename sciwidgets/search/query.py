@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -9,6 +10,10 @@ from msgspec import Struct
 from sciwidgets.errors import ConfigError
 
 _SHOWN = 40
+_FUNCTION_WORDS = re.compile(
+    "a|an|and|are|as|at|be|by|can|do|does|for|from|has|have|how|in|is|it|its|of|on|or|that|the|their|this|to"
+    "|was|were|what|when|where|which|who|why|with"
+)
 
 
 class QueryError(ConfigError):
@@ -63,13 +68,15 @@ class Query(Struct, frozen=True):
 
     @property
     def terms(self) -> list[Term]:
-        """The terms that a paper is wanted for."""
-        return list(_wanted(self.root, True))
+        """The terms that tell why a paper was found."""
+        terms = list(_wanted(self.root, True))
+        return list(filter(_is_telling, terms)) or terms
 
     @property
     def meaning(self) -> str:
         """What to embed."""
-        return " ".join(term.text for term in self.terms if term.field in ("", "title", "abstract", "body"))
+        terms = _wanted(self.root, True)
+        return " ".join(term.text for term in terms if term.field in ("", "title", "abstract", "body"))
 
     @property
     def required(self) -> Query:
@@ -79,8 +86,8 @@ class Query(Struct, frozen=True):
     @property
     def relaxed(self) -> Query:
         """The same query, content with any one of its plain words."""
-        plain = tuple(filter(_is_plain, self._parts))
-        return Query(self.text, And((Or(plain), *self.required._parts))) if len(plain) > 1 else self
+        plain = tuple(part for part in self._parts if _is_plain(part) and _is_telling(part))
+        return Query(self.text, And((Or(plain), *self.required._parts))) if plain else self
 
     @property
     def _parts(self) -> tuple[Node, ...]:
@@ -89,6 +96,10 @@ class Query(Struct, frozen=True):
 
 def _is_plain(node: Node) -> bool:
     return isinstance(node, Term) and node.plain
+
+
+def _is_telling(node: Node) -> bool:
+    return not (isinstance(node, Term) and node.plain and _FUNCTION_WORDS.fullmatch(node.text))
 
 
 def _wanted(node: Node, positive: bool) -> Iterator[Term]:

@@ -86,7 +86,7 @@ class SqliteVectorStore:
         with self._database.transaction() as connection:
             state = self._state()
             for paper in papers:
-                vectors = unit_vectors(paper.vectors, len(paper.texts)) if len(paper.texts) else []
+                vectors: Any = unit_vectors(paper.vectors, len(paper.texts)) if len(paper.texts) else []
                 if len(vectors) and state is None:
                     state = _State(model, len(vectors[0]), 0, None, 0, 0, False)
                     connection.execute("INSERT INTO index_vector_state VALUES (?, ?, ?, ?, ?, ?, ?)", state)
@@ -99,7 +99,7 @@ class SqliteVectorStore:
                 ).lastrowid
                 connection.executemany(
                     f"INSERT INTO index_vectors VALUES (NULL, {number}, ?, ?)",
-                    zip(map(memoryview, vectors), map(storable, paper.texts), strict=True),
+                    zip((row.tobytes() for row in vectors), map(storable, paper.texts), strict=True),
                 )
             _stamp(connection)
 
