@@ -55,6 +55,8 @@ class Envelope:
     def around(cls, frame: pd.DataFrame) -> Envelope:
         """An envelope of one frame, which `unwrap` gives back."""
         envelope = cls({_ONLY_FRAME: frame})
+        envelope.attrs = _copies(frame.attrs)
+        envelope.attrs.pop("sciwidgets", None)
         envelope.aliases = dict(hints(frame).get("aliases", {}))
         return envelope
 
@@ -112,6 +114,13 @@ class Envelope:
                 raise ColumnError(f"There is no column or alias {column!r}. {hint}")
         require(frame, columns)
         return list(dict.fromkeys(columns))
+
+    def column(self, name: Any) -> Any:
+        """The one column of the active frame that a name or alias stands for."""
+        columns = self.columns(name)
+        if len(columns) != 1:
+            raise ColumnError(f"One column is needed here, and {name!r} stands for {columns}.")
+        return columns[0]
 
     def copy(self) -> Envelope:
         """One that can be changed while this one stays as it is."""

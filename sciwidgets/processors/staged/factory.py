@@ -37,6 +37,11 @@ _STAGED = {
 _VERB_NAMES = {"relabel": "rename", "remap": "map", "widen": "pivot", "split": "splitmap"}
 
 
+def built_in(name: str) -> type[Processor[Any]]:
+    found: type[Processor[Any]] = resolve_name(f"{__package__}.{_STAGED[name]}")
+    return found
+
+
 class ProcessorFactory:
     """Makes processors from the names that a config gives them."""
 
@@ -73,9 +78,8 @@ class ProcessorFactory:
             return cls._registered[name]
         if name in CLEANING_STEPS:
             return CLEANING_STEPS[name]
-        if target := _STAGED.get(_VERB_NAMES.get(name, name)):
-            found: type[Processor[Any]] = resolve_name(f"{__package__}.{target}")
-            return found
+        if name in _STAGED or name in _VERB_NAMES:
+            return built_in(_VERB_NAMES.get(name, name))
         raise ConfigError(f"There is no processor {name!r}. {advice(name, cls.names(), 'processors')}")
 
     @classmethod

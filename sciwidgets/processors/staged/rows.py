@@ -109,3 +109,10 @@ def _index(frame: pd.DataFrame, ids: list[Any]) -> pd.Index[Any]:
 def _is_text(column: pd.Series[Any]) -> bool:
     categorical = isinstance(column.dtype, pd.CategoricalDtype)
     return infer_dtype(column.cat.categories if categorical else column) == "string"
+
+
+def require_new(frame: pd.DataFrame, names: list[Any]) -> None:
+    taken_names = pd.Index([*frame.columns, *names], dtype=object)
+    if not taken_names.is_unique:
+        name = taken_names[taken_names.duplicated()][0]
+        raise ColumnError(f"That would make two columns named {name!r}. Choose another name.")

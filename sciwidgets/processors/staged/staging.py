@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from sciwidgets.errors import ColumnError
 from sciwidgets.processors.staged.envelope import Envelope
 from sciwidgets.processors.staged.processor import Processor
 from sciwidgets.processors.staged.rows import joined, require_unique
@@ -88,6 +89,8 @@ def deliver(envelope: Envelope, rows: pd.DataFrame, by: list[Any], to: str | Non
     if to is None:
         envelope.frame = rows
     elif to in envelope.names:
+        if not by:
+            raise ColumnError(f"Give `by`, the columns that tie these rows to those of {to!r}.")
         envelope.working[to] = joined(envelope.get(to), rows, by, f"The frame {to!r}")
     else:
         envelope.working[to] = rows.reset_index(drop=True)
