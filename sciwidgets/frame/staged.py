@@ -23,7 +23,9 @@ class StagedVerbs(VerbBase):
         """Run a list of processors, a YAML file of them or a chain. Gives what they commit, if they do."""
         from sciwidgets.processors.chain import ProcessorChain
 
-        return self._after(config if isinstance(config, ProcessorChain) else ProcessorChain.from_config(config))
+        return self._after(
+            config if isinstance(config, ProcessorChain) else ProcessorChain.from_config(config)
+        )
 
     def alias(self, map: Mapping[str, Columns] | None = None, **groups: Columns) -> SciFrame:
         """Name groups of columns for the verbs that follow, as in `alias(position=["x", "y", "z"])`."""

@@ -88,7 +88,9 @@ def _spelt(name: Any, table: pd.DataFrame) -> Any:
 def _found(names: list[Any], geometry: pd.DataFrame) -> list[Any]:
     columns = [_spelt(name, geometry) for name in names]
     if None in columns:
-        raise ColumnError(f"The geometry has no column {names[columns.index(None)]!r}. It has {list(geometry)}.")
+        raise ColumnError(
+            f"The geometry has no column {names[columns.index(None)]!r}. It has {list(geometry)}."
+        )
     return columns
 
 

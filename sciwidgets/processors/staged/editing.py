@@ -27,7 +27,7 @@ class Rename(Processor[RenameConfig]):
     name = "rename"
 
     def _process(self, envelope: Envelope) -> Envelope:
-        renames = {}
+        renames: dict[Any, Any] = {}
         for old, new in self.config.map.items():
             renames |= _paired(envelope.columns(old), new, envelope)
         require_new(envelope.frame.drop(columns=list(renames)), list(renames.values()))

@@ -31,7 +31,9 @@ def library() -> ModuleType:
     try:
         import simweights
     except ImportError:
-        raise ConfigError('Event weights need simweights. In a clone, run: pip install ".[weights]"') from None
+        raise ConfigError(
+            'Event weights need simweights. In a clone, run: pip install ".[weights]"'
+        ) from None
     module: ModuleType = simweights
     return module
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from sciwidgets.processors.staged.envelope import Envelope
 
 Summary = dict[str, Any]
 
-_TALLIES = {
+_TALLIES: dict[str, Callable[[Array], Array]] = {
     "finite_count": np.isfinite,
     "total_count": lambda values: np.ones(values.shape, dtype=np.bool_),
     "nan_count": np.isnan,

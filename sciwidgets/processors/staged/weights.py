@@ -118,7 +118,9 @@ class SimWeights(Processor[SimWeightsConfig]):
         event_tables = self._generator.event_tables
         if tables.keys().isdisjoint(event_tables):
             if self.config.weighter != "nugen" or (envelope.active is None and len(tables) != 1):
-                raise ColumnError(f"The {self.config.weighter} weighter needs the frame {' or '.join(event_tables)}.")
+                raise ColumnError(
+                    f"The {self.config.weighter} weighter needs the frame {' or '.join(event_tables)}."
+                )
             # NuGen has one table, which may go by any name.
             tables[event_tables[0]] = envelope.frame
         return tables
@@ -131,7 +133,9 @@ class SimWeights(Processor[SimWeightsConfig]):
         try:
             weighter = self._make(tables) if described else self._make(tables, nfiles=counted)
         except KeyError as error:
-            raise ColumnError(f"The {self.config.weighter} weighter needs the frame or column {error}.") from None
+            raise ColumnError(
+                f"The {self.config.weighter} weighter needs the frame or column {error}."
+            ) from None
         except AssertionError:
             raise ColumnError(
                 "simweights refuses these generation settings. They must be the same in every row of "
@@ -151,7 +155,9 @@ class SimWeights(Processor[SimWeightsConfig]):
 
     def _event_rows(self, envelope: Envelope, events: pd.DataFrame, name: str) -> Any:
         """For each row of the active frame, its event's row in the weighter's table."""
-        shared = [column for column in events if str(column).casefold() in _EVENT_IDS and column in envelope.frame]
+        shared = [
+            column for column in events if str(column).casefold() in _EVENT_IDS and column in envelope.frame
+        ]
         by = envelope.columns(self.config.by or shared)
         if not by or not set(by) <= set(events.columns):
             raise ColumnError(f"Select {name!r} first, or give `by`, the id columns that both frames have.")
