@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from sciwidgets import processors
@@ -39,6 +39,41 @@ class CleaningVerbs(VerbBase):
     def validate(self, *validators: processors.RecordValidator) -> SciFrame:
         """Add `violations`, the rules that each row breaks."""
         return self._after(processors.ValidationStep(*validators))
+
+    def parse(self, fields: Any = None, unit: str | None = None, **units: str) -> SciFrame:
+        """Text to numbers: `parse("radius[kpc], mass[Msun]")` or `parse(radius="kpc")`."""
+        return self._after(processors.ParseStep(units or fields, unit))
+
+    def convert(
+        self, fields: Any = None, unit: str | None = None, *, from_unit: str | None = None, **units: str
+    ) -> SciFrame:
+        """Change units: `convert("radius", "pc")` or `convert(radius="pc")`."""
+        return self._after(processors.ConversionStep(units or fields, unit, from_unit=from_unit))
+
+    def cluster(
+        self, feature_extractor: processors.FeatureExtractor | Iterable[str] | None = None, **options: Any
+    ) -> SciFrame:
+        """Add `cluster_id`, by DBSCAN on columns or a `FeatureExtractor`. Takes `eps` and `min_samples`."""
+        return self._after(processors.ClusteringStep(feature_extractor, **options))
+
+    def clamp(self, bounds: Mapping[str, Any] | None = None, **by_column: Any) -> SciFrame:
+        """Force values into bounds: `clamp({"fraction": (0, 1)})` or `clamp(fraction=(0, 1))`."""
+        return self._after(processors.ValueClipStep(bounds or by_column))
+
+    def layout(
+        self,
+        sort_by: Any = (),
+        leading_columns: Iterable[str] = (),
+        hidden_prefixes: Iterable[str] = (),
+        reset_index: bool = False,
+    ) -> SciFrame:
+        """Sort by (column, ascending) pairs, move columns to the front, and hide others by their prefix."""
+        return self._after(processors.TableLayoutStep(sort_by, leading_columns, hidden_prefixes, reset_index))
+
+    def save(self, target: str | os.PathLike[str], table_name: str | None = None, **options: Any) -> SciFrame:
+        """Write a .csv, .tsv, .xlsx, .parquet or .jsonl file, or a table at a database URL."""
+        processors.TableSink(target, table_name, **options).write(self._table)
+        return self._wrap(self._table.copy())
 
     def plot3d(
         self,

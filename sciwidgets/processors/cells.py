@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype, is_object_dtype
 
 from sciwidgets.processors.names import BLANK, default_keys
+from sciwidgets.tables.versions import STRINGS
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 TEXT = pa.large_string()
-_TEXT_DTYPE = pd.StringDtype("pyarrow", na_value=np.nan)
 
 
 def holds_numbers(column: pd.Series[Any]) -> bool:
@@ -42,7 +42,7 @@ def numbers(column: pd.Series[Any]) -> Floats:
 
 def texts(column: pd.Series[Any]) -> pa.Array:
     """Each cell as text, and "" for a missing one."""
-    if isinstance(column.dtype, pd.StringDtype) and column.dtype.storage == "pyarrow":
+    if isinstance(column.dtype, pd.StringDtype) and column.dtype.storage != "python":
         cells = pa.array(column.array)
         cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     else:
@@ -99,7 +99,7 @@ def literal(text: str) -> pa.Scalar:
 
 def text_column(cells: pa.Array) -> Any:
     """Arrow text as a column of pandas' default string type, with no copy."""
-    return pd.array(cells, dtype=_TEXT_DTYPE)
+    return pd.array(cells, dtype=STRINGS)
 
 
 def _has_text(column: pd.Series[Any]) -> Mask:

@@ -20,20 +20,23 @@ VIOLATIONS = "violations"
 REVIEWED = "reviewed"
 COMPLETENESS = "completeness_pct"
 QUALITY_FLAG = "quality_flag"
+CLUSTER_ID = "cluster_id"
+MATCH_ID = "match_id"
+MATCHED_NAME = "matched_name"
+MATCHED_BY = "matched_by"
+NAMES = "merged_names"
 SEPARATOR = "; "
 
 _BOOKKEEPING = {
-    RECORD_ID,
-    CONTEXT,
-    CONFLICTS,
-    SOURCES,
-    VIOLATIONS,
-    COMPLETENESS,
-    QUALITY_FLAG,
-    REVIEWED,
-    "source_url",
+    *(RECORD_ID, CONTEXT, CONFLICTS, SOURCES, VIOLATIONS, COMPLETENESS, QUALITY_FLAG, REVIEWED, "source_url"),
+    *(CLUSTER_ID, MATCH_ID, MATCHED_NAME, MATCHED_BY, NAMES),
 }
-_BOUND_SUFFIXES = ("_lo", "_hi", "_err")
+# The sizes of a quantity's errors, as catalogues name them.
+ERROR_SUFFIXES = ("_err", "_error", "_unc", "_uncertainty", "_sigma", "_se", "_sd", "_std")
+MINUS_SUFFIXES = ("_em", "_err_minus", "_err_lo", "_err_low", "_minus")
+PLUS_SUFFIXES = ("_ep", "_err_plus", "_err_hi", "_err_high", "_plus")
+_PART_SUFFIXES = ("_lo", "_hi", *ERROR_SUFFIXES, *MINUS_SUFFIXES, *PLUS_SUFFIXES, "_text", "_unit")
+MEAN_SUFFIXES = ("_n", "_scale", "_outliers")
 
 
 def hints(frame: pd.DataFrame) -> dict[str, Any]:
@@ -41,9 +44,28 @@ def hints(frame: pd.DataFrame) -> dict[str, Any]:
     return dict(frame.attrs.get("sciwidgets", {}))
 
 
+def add_hints(frame: pd.DataFrame, **notes: Any) -> pd.DataFrame:
+    frame.attrs["sciwidgets"] = hints(frame) | notes
+    return frame
+
+
 def hinted_units(frame: pd.DataFrame) -> dict[str, str | None]:
-    """The unit of each of the run's fields: None for text, "" for a plain number."""
+    """The unit of each field that the run or a step gave one: None for text, "" for a plain number."""
+    return _asked_fields(frame) | dict(hints(frame).get("units", {}))
+
+
+def _asked_fields(frame: pd.DataFrame) -> dict[str, str | None]:
     return {field["name"]: field["unit"] for field in hints(frame).get("fields", ())}
+
+
+def without_scores(frame: pd.DataFrame) -> pd.DataFrame:
+    """For a step that changes values, after which the completeness and the flag no longer hold."""
+    return frame.drop(columns=[COMPLETENESS, QUALITY_FLAG], errors="ignore")
+
+
+def listed(names: Any) -> list[Any]:
+    """One name or several, as a list."""
+    return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)
 
 
 def require(frame: pd.DataFrame, columns: Iterable[Hashable]) -> None:
@@ -62,13 +84,14 @@ def require(frame: pd.DataFrame, columns: Iterable[Hashable]) -> None:
 
 
 def field_columns(frame: pd.DataFrame) -> dict[Any, list[Any]]:
-    """Each field with all its columns: `x` with whichever of `x_lo`, `x_hi`, `x_err`, `x_text` exist."""
+    """Each field with all its columns: `x` with whichever of `x_lo`, `x_hi`, `x_err`, `x_text`, ... exist."""
     require(frame, ())
     names = [name for name in frame.columns if name not in _BOOKKEEPING and not str(name).startswith("_")]
-    present, own_fields = set(names), hinted_units(frame)
+    present, own_fields = set(names), _asked_fields(frame)
     fields = {name: [name] for name in names}
     for name in names:
-        parts = [f"{name}{suffix}" for suffix in (*_BOUND_SUFFIXES, "_text")]
+        is_mean = f"{name}_outliers" in present
+        parts = [f"{name}{suffix}" for suffix in _PART_SUFFIXES + MEAN_SUFFIXES * is_mean]
         parts = [part for part in parts if part in present and part not in own_fields]
         if parts and name in fields and (len(parts) > 1 or holds_numbers(frame[name])):
             fields[name] += parts
@@ -79,7 +102,7 @@ def field_columns(frame: pd.DataFrame) -> dict[Any, list[Any]]:
 
 def run_fields(frame: pd.DataFrame) -> list[Any]:
     """The fields that the run asked for, or all the frame's own if those are no longer known."""
-    asked = list(hinted_units(frame))
+    asked = list(_asked_fields(frame))
     return asked if asked and set(asked) <= set(frame.columns) else list(field_columns(frame))
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from sciwidgets.processors.columns import (
     SEPARATOR,
     VIOLATIONS,
     field_columns,
+    listed,
     require,
     run_fields,
 )
@@ -30,9 +32,7 @@ class CompletenessStep:
     """Adds `completeness_pct`: the share of the tracked fields that a row has. A limit or range counts."""
 
     def __init__(self, tracked_fields: Iterable[str] | None = None) -> None:
-        if isinstance(tracked_fields, str):
-            tracked_fields = [tracked_fields]
-        self.tracked_fields = None if tracked_fields is None else list(dict.fromkeys(tracked_fields))
+        self.tracked_fields = None if tracked_fields is None else list(dict.fromkeys(listed(tracked_fields)))
 
     def process(self, frame: pd.DataFrame) -> pd.DataFrame:
         tracked = run_fields(frame) if self.tracked_fields is None else self.tracked_fields
@@ -79,15 +79,28 @@ class ValidationStep:
 
     def process(self, frame: pd.DataFrame) -> pd.DataFrame:
         require(frame, self.validator.checked_fields)
-        earlier = texts(frame[VIOLATIONS]).to_pylist() if VIOLATIONS in frame.columns else [""] * len(frame)
-        # Missing cells are None, as they are in the entities of a run.
-        rows = frame.to_numpy(dtype=object, copy=True)
-        rows[frame.isna().to_numpy(dtype=bool)] = None
-        names, found = list(frame.columns), []
-        for row, listed in zip(rows, earlier, strict=True):
-            violations = self.validator.validate(dict(zip(names, row, strict=True))).violations
-            messages = [*listed.split(SEPARATOR), *(violation.message for violation in violations)]
-            found.append(SEPARATOR.join(dict.fromkeys(filter(None, messages))))
-        # A flag set before this check could still say Confirmed.
-        unflagged = frame.drop(columns=QUALITY_FLAG, errors="ignore")
-        return unflagged.assign(**{VIOLATIONS: text_column(pa.array(found, TEXT))})
+        found = (self.validator.validate(entity).violations for entity in _entities(frame))
+        messages = {row: [each.message for each in broken] for row, broken in enumerate(found) if broken}
+        return with_violations(frame, messages)
+
+
+def with_violations(frame: pd.DataFrame, messages: dict[int, list[str]]) -> pd.DataFrame:
+    """Add messages, by row number, to `violations`."""
+    cells = texts(frame[VIOLATIONS]).to_pylist() if VIOLATIONS in frame.columns else [""] * len(frame)
+    for row, added in messages.items():
+        cells[row] = SEPARATOR.join(dict.fromkeys(filter(None, [*cells[row].split(SEPARATOR), *added])))
+    # A flag set before this check could still say Confirmed.
+    unflagged = frame.drop(columns=QUALITY_FLAG, errors="ignore")
+    return unflagged.assign(**{VIOLATIONS: text_column(pa.array(cells, TEXT))})
+
+
+def _entities(frame: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Each row, with None for a missing cell, as in the entities of a run."""
+    names = list(frame.columns)
+    for start in range(0, len(frame), 50_000):
+        batch = frame.iloc[start : start + 50_000]
+        columns = [
+            np.where(cells.isna(), np.array(None), cells.to_numpy(dtype=object)).tolist()
+            for _, cells in batch.items()
+        ]
+        yield from (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))

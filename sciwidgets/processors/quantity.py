@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from sciwidgets.processors.cells import Floats, Indexes, Mask, distinct, numbers, replaced, texts
+from sciwidgets.processors.columns import ERROR_SUFFIXES, MINUS_SUFFIXES, PLUS_SUFFIXES
 from sciwidgets.processors.groups import Groups
 
 _ROUNDING = 1e-12
@@ -34,10 +35,10 @@ class Quantity:
         name = columns[0]
         part = {str(column).removeprefix(str(name)): table[column] for column in columns}
         self.value = numbers(part[""])
-        error = np.abs(numbers(part["_err"])) if "_err" in part else np.nan
-        self.lo = numbers(part["_lo"]) if "_lo" in part else self.value - error
-        self.hi = numbers(part["_hi"]) if "_hi" in part else self.value + error
+        self.lo = numbers(part["_lo"]) if "_lo" in part else self.value - _error(part, MINUS_SUFFIXES)
+        self.hi = numbers(part["_hi"]) if "_hi" in part else self.value + _error(part, PLUS_SUFFIXES)
         self.text = part.get("_text")
+        self.units = part.get("_unit")
 
     @property
     def filled(self) -> Mask:
@@ -46,16 +47,31 @@ class Quantity:
 
     def conflicts(self, groups: Groups) -> Mask:
         """Whether any two rows of a group disagree beyond their errors or printed precision."""
-        # A limit is open on one side, and an empty row on both.
+        return self._disagree(groups) | self.units_differ(groups)
+
+    def units_differ(self, groups: Groups) -> Mask:
+        if self.units is None:
+            return np.zeros(groups.count, dtype=np.bool_)
+        return groups.differ(distinct(texts(self.units))[0], self.filled)
+
+    def spans(self) -> tuple[Floats, Floats]:
+        """The least and the most that each row allows. A limit is open on one side, an empty row on both."""
         lows, highs = np.fmin(self.lo, self.value), np.fmax(self.hi, self.value)
         lows = np.where(np.isnan(lows), -np.inf, lows - np.abs(lows) * _ROUNDING)
         highs = np.where(np.isnan(highs), np.inf, highs + np.abs(highs) * _ROUNDING)
-        in_doubt = groups.disjoint(lows, highs)
-        rows = np.flatnonzero(in_doubt[groups.of_row] & np.isnan(self.lo) & np.isnan(self.hi) & self.filled)
-        if not len(rows):
-            return in_doubt
-        lows[rows], highs[rows] = self._rounding_bounds(rows)
-        return groups.disjoint(lows, highs)
+        return lows, highs
+
+    def printed_spans(self, chosen: Mask) -> tuple[Floats, Floats]:
+        """`spans`, in which the chosen values that have no error get that of their last printed digit."""
+        lows, highs = self.spans()
+        rows = np.flatnonzero(chosen & np.isnan(self.lo) & np.isnan(self.hi) & ~np.isnan(self.value))
+        if len(rows):
+            lows[rows], highs[rows] = self._rounding_bounds(rows)
+        return lows, highs
+
+    def _disagree(self, groups: Groups) -> Mask:
+        in_doubt = groups.disjoint(*self.spans())
+        return groups.disjoint(*self.printed_spans(in_doubt[groups.of_row])) if in_doubt.any() else in_doubt
 
     def _rounding_bounds(self, rows: Indexes) -> Floats:
         """The least and the most that would be printed as each value is."""
@@ -74,6 +90,39 @@ class Quantity:
                 bounds[:, unplaced[fits]] = from_printed(_around(printed[fits], steps[fits]))
                 unplaced = unplaced[~fits]
         return bounds
+
+
+def _error(part: dict[str, pd.Series[Any]], suffixes: tuple[str, ...]) -> Floats | float:
+    columns = [part[suffix] for suffix in (*suffixes, *ERROR_SUFFIXES) if suffix in part]
+    error: Floats | float = np.nan
+    for column in columns:
+        error = np.where(np.isnan(error), np.abs(numbers(column)), error)
+    return error
+
+
+def rounded(values: Floats, sizes: Floats | None = None) -> Floats:
+    """Without float dust: to 14 digits of each size, by default the value's own."""
+    with np.errstate(all="ignore"):
+        digits = 13 - np.floor(np.log10(np.abs(values if sizes is None else sizes)))
+        # Powers of ten are exact up to here.
+        power = 10.0 ** np.where(np.abs(digits) <= 22, np.abs(digits), np.nan)
+        result = np.where(digits > 0, np.rint(values * power) / power, np.rint(values / power) * power)
+    return np.where(np.isnan(result), values, result)
+
+
+def quantity_cells(columns: list[Any], value: Floats, lo: Floats, hi: Floats) -> dict[Any, Floats]:
+    """New numbers for each of a quantity's numeric columns."""
+    name, size = columns[0], np.fmax(np.abs(lo), np.abs(hi))
+    cells = {name: value}
+    for column in columns[1:]:
+        suffix = str(column).removeprefix(str(name))
+        if suffix in ("_lo", "_hi"):
+            cells[column] = lo if suffix == "_lo" else hi
+        elif suffix in ERROR_SUFFIXES:
+            cells[column] = rounded((hi - lo) / 2, size)
+        elif suffix in MINUS_SUFFIXES + PLUS_SUFFIXES:
+            cells[column] = rounded(value - lo if suffix in MINUS_SUFFIXES else hi - value, size)
+    return cells
 
 
 def _around(values: Floats, steps: Floats) -> Floats:

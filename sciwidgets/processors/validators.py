@@ -59,7 +59,7 @@ class NumericRangeValidator(RecordValidator):
     def __init__(self, ranges: Mapping[str, tuple[float | None, float | None]]) -> None:
         if not isinstance(ranges, Mapping):
             raise ConfigError('Give the ranges as a dict, such as {"radius": (0, 50)}.')
-        self.ranges = {field: _checked_bounds(field, bounds) for field, bounds in ranges.items()}
+        self.ranges = {field: checked_bounds(field, bounds) for field, bounds in ranges.items()}
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.ranges!r})"
@@ -144,7 +144,7 @@ def _verdict(validator: RecordValidator, entity: Mapping[str, Any]) -> Validatio
     return ValidationResult((Violation("", rule, f"{rule} refused the entity"),))
 
 
-def _checked_bounds(field: str, bounds: Any) -> tuple[float, float]:
+def checked_bounds(field: str, bounds: Any) -> tuple[float, float]:
     try:
         low, high = bounds
         low, high = -math.inf if low is None else float(low), math.inf if high is None else float(high)

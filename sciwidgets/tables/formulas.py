@@ -6,11 +6,11 @@ import re
 
 # Apostrophes of the text's own are escaped too, so that reloading removes only ours.
 _FORMULA = re.compile(r"(?![+-](?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?\Z)'*[=+\-@\t\r]", re.ASCII)
-_STARTS = frozenset("'=+-@\t\r")
+FIRST_CHARACTERS = frozenset("'=+-@\t\r")
 
 
 def escaped(cells: list[str]) -> list[str]:
-    return [f"'{cell}" if cell[:1] in _STARTS and _FORMULA.match(cell) else cell for cell in cells]
+    return [f"'{cell}" if cell[:1] in FIRST_CHARACTERS and _FORMULA.match(cell) else cell for cell in cells]
 
 
 def unescaped(cells: list[str]) -> list[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import Any
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -25,7 +24,6 @@ _NUMBERS = {
     rf"(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+−]?\d+)?|[-+]?(?i:inf)"
     for mark, other in (".,", ",.")
 }
-_STRINGS = pd.StringDtype("pyarrow", na_value=float("nan"))
 
 
 def is_id_name(name: object) -> bool:
@@ -33,7 +31,7 @@ def is_id_name(name: object) -> bool:
 
 
 def as_text(cells: pa.Array) -> Any:
-    return pd.array(pc.if_else(pc.equal(cells, ""), None, cells), dtype=_STRINGS)
+    return pc.if_else(pc.equal(cells, ""), None, cells).to_pandas()
 
 
 def typed(columns: dict[str, pa.Array], decimal: str | None, separator: str) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from sciwidgets.papers.decoding import decode
 from sciwidgets.tables.delimited import delimited_rows
 from sciwidgets.tables.grid import columns_of
 from sciwidgets.tables.numbers import as_text, is_id_name, typed
+from sciwidgets.tables.versions import STRINGS
 
 _MAX_BYTES = 2 * 2**30
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -57,7 +58,7 @@ def _read(
 ) -> pd.DataFrame:
     if data.startswith(b"PAR1") or suffix == ".parquet":
         frame = pd.read_parquet(io.BytesIO(data))
-        return frame.astype("str") if text else frame
+        return frame.astype(STRINGS) if text else frame
     if data.startswith(_WORKBOOK_STARTS):
         from sciwidgets.tables.sheets import sheet_rows
 
@@ -106,7 +107,7 @@ def _json_column(cells: list[Any], text: bool) -> pd.Series[Any]:
     if text:
         cells = [cell if cell is None or isinstance(cell, str) else json.dumps(cell) for cell in cells]
     try:
-        return pd.Series(cells, dtype="str" if text else None)
+        return pd.Series(cells)
     except UnicodeEncodeError:
         # Arrow strings cannot hold a lone surrogate.
         return pd.Series(cells, dtype=object)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -10,11 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sciwidgets.errors import ColumnError, QuantityError
-from sciwidgets.processors.cells import Indexes, filled, texts
-from sciwidgets.processors.columns import field_columns, hinted_units, quantity_fields, require
+from sciwidgets.errors import ColumnError
+from sciwidgets.processors.cells import Indexes, filled
+from sciwidgets.processors.columns import field_columns, quantity_fields, require
 from sciwidgets.processors.plot.config import ScatterPlotConfig
 from sciwidgets.processors.quantity import Quantity
+from sciwidgets.processors.units import unit_of
 
 _LOG_FROM_RATIO = 100
 _MOST_CANDIDATES = 8
@@ -28,7 +28,11 @@ class Axis:
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.unit})" if self.unit else str(self.name)
+        return (
+            f"{self.name} ({self.unit})"
+            if self.unit and not str(self.name).endswith((")", "]"))
+            else str(self.name)
+        )
 
     def is_log(self, rows: Indexes) -> bool:
         values = self.quantity.value[rows]
@@ -54,9 +58,11 @@ def select(frame: pd.DataFrame, config: ScatterPlotConfig) -> Selection:
         )
     for name in names:
         if np.isnan(quantities[name].value).all() and filled(frame[name]).any():
-            raise ColumnError(f"The column {name!r} holds text, and an axis needs numbers.")
+            raise ColumnError(
+                f"The column {name!r} holds text, and an axis needs numbers. Try parse({name!r})."
+            )
     names = names or _fullest(quantities)
-    axes = [Axis(name, _unit(frame, name, quantities[name]), quantities[name]) for name in names]
+    axes = [Axis(name, unit_of(frame, name, quantities[name]) or "", quantities[name]) for name in names]
     rows = np.flatnonzero(_have_values([axis.quantity for axis in axes]))
     notes = _row_notes(axes, len(rows), len(frame))
     if others := [str(name) for name in quantities if name not in names]:
@@ -94,21 +100,3 @@ def _row_notes(axes: list[Axis], shown: int, total: int) -> list[str]:
         if count := np.count_nonzero(no_value & stated):
             causes.append(f"{count:,} with only a limit or range of {axis.name}")
     return [f"{shown:,} of {total:,} rows shown. {total - shown:,} left out: {', '.join(causes)}."]
-
-
-def _unit(frame: pd.DataFrame, name: Any, quantity: Quantity) -> str:
-    """The run's unit, or else one in which a paper printed the very number that the column holds."""
-    if name in (units := hinted_units(frame)) or quantity.text is None:
-        return units.get(name) or ""
-    # The parser is slow to load, and needed only once pandas has dropped the run's attrs.
-    from sciwidgets.quantities import parse_quantity
-
-    rows = np.flatnonzero(np.abs(quantity.value) > 0)[:20]
-    for value, text in zip(quantity.value[rows], texts(quantity.text.iloc[rows]).to_pylist(), strict=True):
-        try:
-            printed = parse_quantity(text)
-        except QuantityError:
-            continue
-        if printed and printed.unit and math.isclose(printed.value or 0, value):
-            return printed.unit
-    return ""

@@ -48,7 +48,11 @@ class ScatterPlotConfig:
 
     @classmethod
     def from_options(
-        cls, x: str | ScatterPlotConfig | None, y: str | None, z: str | None, **options: Any
+        cls,
+        x: str | ScatterPlotConfig | None = None,
+        y: str | None = None,
+        z: str | None = None,
+        **options: Any,
     ) -> ScatterPlotConfig:
         """A config from the arguments of the `plot3d` verb."""
         base = options.pop("config", cls())

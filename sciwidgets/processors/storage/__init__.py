@@ -1,0 +1,1 @@
+"""Sinks that store a table: files and databases."""
