@@ -53,7 +53,7 @@ class ProcessorChain:
             return results[0]
         return data.iloc[:0] if isinstance(data, pd.DataFrame) else None
 
-    def stream(self, envelopes: Iterable[Any]) -> Iterator[Any]:
+    def stream(self, envelopes: Iterable[Any] | Envelope) -> Iterator[Any]:
         """Process envelopes (or frames) one at a time, as they are asked for. Dropped ones are left out."""
         if isinstance(envelopes, Envelope | pd.DataFrame | Mapping):
             envelopes = [envelopes]
