@@ -108,9 +108,9 @@ def _entity(fields: Sequence[Field], row: Row, findings: Findings) -> Entity:
     context = [_setting(row), *(found.note for found in row.values())]
     if name := next(iter(row.values())).name:
         if label := label_field(fields):
-            claims.insert(0, findings.text_claim(label, name, name.text))
+            claims.insert(0, findings.text_claim(label, name, name.meant or name.text))
         else:
-            context.insert(0, name.text)
+            context.insert(0, name.meant or name.text)
     if all(
         found.claim.cited for found in row.values() if not isinstance(found.claim.value, str)
     ) and _is_cited(row):

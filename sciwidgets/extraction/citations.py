@@ -36,6 +36,10 @@ _SOURCE_HEADING = re.compile(
 )
 _BORROWED_HEADING = re.compile(r"\b(?:literature|lit\.|published|previous|reported)", re.IGNORECASE)
 _REFERENCE_NUMBERS = re.compile(r"[\[(]?\d{1,3}(?: ?[,–-] ?\d{1,3})*[\])]?")
+_BARE_INTERVAL = re.compile(r"(\d+(?:\.\d+)?) \[(\d+) ?[,;–−-] ?(\d+)\]")
+_OTHERS_REPORT = re.compile(
+    r"(?:\w+ ?\w*, )?(?:\S+ ){1,2}(?:et\.? al|and co[‐-]?workers|and colleagues)\b|They\b"
+)
 _BORROWED_CAPTION = re.compile(
     r"\b(?:literature (?:values|data)|(?:from|in) the literature|(?:data|taken) from)\b"
 )
@@ -43,6 +47,8 @@ _BORROWED_CAPTION = re.compile(
 
 def sentence_is_cited(sentence: str, start: int, end: int) -> bool:
     """Whether the clause around `start:end` credits another work and does not claim the value."""
+    if _OTHERS_REPORT.match(sentence) and not _OWN_WORK.search(sentence):
+        return True
     left = max((cut.end() for cut in _CLAUSE_BREAK.finditer(sentence, 0, start)), default=0)
     following = _CLAUSE_BREAK.search(sentence, end)
     right = following.start() if following else len(sentence)
@@ -52,14 +58,15 @@ def sentence_is_cited(sentence: str, start: int, end: int) -> bool:
     if not _OWN_WORK.search(sentence, left, right):
         return True
     # "We adopt 150 pc [12]" quotes; "We measure 150 pc with the method of [12]" does not.
-    follows_value = 0 <= credited.start() - end <= 30 and "," not in sentence[end : credited.start()]
-    return follows_value and bool(_ADOPTED.search(sentence, left, start))
+    after = CITATION.search(sentence, end, right)
+    follows_value = after and after.start() - end <= 30 and "," not in sentence[end : after.start()]
+    return bool(follows_value and _ADOPTED.search(sentence, left, start))
 
 
 def cell_is_cited(table: Table, row: int, column: int) -> bool:
     """Whether the cell, its heading, its row or the caption credits another work."""
     cells, heading = table.rows[row], table.columns[column]
-    if CITATION.search(cells[column]):
+    if CITATION.search(cells[column]) and not _is_within_interval(cells[column]):
         return True
     if _OWN_WORK.search(heading):
         return False
@@ -75,6 +82,12 @@ def cell_is_cited(table: Table, row: int, column: int) -> bool:
     if numbers := [cell for cell in sources if _REFERENCE_NUMBERS.fullmatch(cell)]:
         return not all(_number_is_own_work(table, cell) for cell in numbers)
     return bool(_BORROWED_CAPTION.search(table.caption)) and not _OWN_WORK.search(table.caption)
+
+
+def _is_within_interval(cell: str) -> bool:
+    """The bracket of "44 [38–51]" holds quartiles, and not fourteen references."""
+    parts = _BARE_INTERVAL.fullmatch(cell)
+    return bool(parts and float(parts[2]) <= float(parts[1]) <= float(parts[3]))
 
 
 def _number_is_own_work(table: Table, cell: str) -> bool:

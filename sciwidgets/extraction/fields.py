@@ -11,8 +11,13 @@ from msgspec import Struct
 from sciwidgets.errors import FieldError, UnitError
 from sciwidgets.quantities import check_unit
 
-_SEPARATOR = re.compile(r"[,;\n](?![^\[\]]*\])(?![^{}]*\})(?![^()]*\))")
-_FIELD = re.compile(r"(?P<words>[^\[\]]*?)\s*(?:\[(?P<unit>[^\[\]]*)\])?")
+MAX_FIELD_LENGTH = 1000
+
+# A comma within brackets, as in "T_{eff,A}", parts no fields.
+_SEPARATOR = re.compile(r"[,;\n](?![^\[\]]{0,200}\])(?![^{}]{0,200}\})(?![^()]{0,200}\))")
+# Brackets at the start of a word are part of it: "[Fe/H][dex]", "calcium|[Ca2+][mM]".
+_WORD = r"(?:\s*\[[^\[\]|]+\](?=\s*[\[|]))?[^\[\]|]*+"
+_FIELD = re.compile(rf"(?P<words>{_WORD}(?:\|{_WORD})*)(?:\[(?P<unit>[^\[\]]*)\])?")
 _UNIT_IN_PARENTHESES = re.compile(r"(?P<name>.+?)\s*\((?P<unit>[^()]+)\)")
 _EXAMPLE = 'Write fields like "name, radius|R_e[kpc], count[]".'
 _RESERVED = ("record_id", "context")
@@ -68,6 +73,8 @@ def table_columns(fields: Sequence[Field]) -> list[str]:
 def _parse_field(part: str) -> Field:
     if not part:
         raise FieldError(f"The field list has an empty field. {_EXAMPLE}")
+    if len(part) > MAX_FIELD_LENGTH:
+        raise FieldError(f"The field {part[:40]!r}… is longer than {MAX_FIELD_LENGTH} characters. {_EXAMPLE}")
     match = _FIELD.fullmatch(part)
     if not match:
         raise FieldError(
@@ -77,7 +84,7 @@ def _parse_field(part: str) -> Field:
     if not name or not all(aliases):
         raise FieldError(f"The field {part!r} has an empty name. {_EXAMPLE}")
     if match["unit"] is None:
-        _refuse_unit_in_parentheses(match["words"])
+        _refuse_unit_in_parentheses(match["words"].strip())
         return Field(name, tuple(aliases))
     unit = match["unit"].strip()
     try:

@@ -7,8 +7,10 @@ from functools import cached_property
 from msgspec import Struct, structs
 
 from sciwidgets.errors import UnitError
+from sciwidgets.extraction.customs import unit_body
 from sciwidgets.extraction.fields import Field
 from sciwidgets.extraction.phrases import name_key
+from sciwidgets.extraction.wording import Wording
 from sciwidgets.quantities import Measurement, convert, printed_step
 from sciwidgets.records import Claim, Place, Rejection
 
@@ -23,6 +25,8 @@ class Name(Struct, frozen=True):
     place: Place
     # False when the name comes from the title and nothing near the value repeats it.
     linked: bool = True
+    # What the text is short for: "TOI-1 b" for the heading "b".
+    meant: str = ""
 
 
 class Finding(Struct, kw_only=True, dict=True):
@@ -46,7 +50,7 @@ class Finding(Struct, kw_only=True, dict=True):
 
     @cached_property
     def key(self) -> str:
-        return name_key(self.name.text) if self.name else ""
+        return name_key(self.name.meant or self.name.text) if self.name else ""
 
     @property
     def subject(self) -> tuple[str, str]:
@@ -76,7 +80,7 @@ class Findings:
         return Claim(
             field=field.name,
             text=written.text,
-            value=written.text,
+            value=written.meant or written.text,
             evidence=written.evidence,
             place=written.place,
             label=label,
@@ -84,10 +88,14 @@ class Findings:
         )
 
     def quantity_claim(
-        self, field: Field, measurement: Measurement, written: Name, name: Name | None, *, cited: bool
+        self, wording: Wording, measurement: Measurement, written: Name, name: Name | None, *, cited: bool
     ) -> Claim | None:
         """The claim for a measurement, or None and a rejection when it is not in a unit of the field."""
-        label = name.text if name else ""
+        field, label = wording.field, name.meant or name.text if name else ""
+        if wording.body == "planet" and unit_body(measurement.unit) == "star":
+            reason = f"{written.text} is in {measurement.unit}, so it is taken to be the star's."
+            self.reject("other-quantity", reason, field, written.text, label)
+            return None
         if field.unit and not measurement.unit:
             reason = f"The paper states no unit for {written.text}, so it cannot be given in {field.unit}."
             self.reject("no-unit", reason, field, written.text, label)

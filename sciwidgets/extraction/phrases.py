@@ -48,7 +48,7 @@ _STOPS = (
         indicates reveal reveals lies lie orbits contains contain remains remain appears seems becomes
         became ranges varies equals amounts comes falls rises rose fell increases decreases hosts makes
         made took takes et al respective = out up until continues span spans represent represents most
-        more less very , ; : ( ) ≈ ∼ ~ — – < >"""
+        more less very equal close due , ; : ( ) ≈ ∼ ~ — – < >"""
     )
 )
 # Nouns that stand for an object without naming it.
@@ -64,7 +64,7 @@ GENERIC = frozenset(KIND_OF) | word_set(
 )
 _VAGUE = NEUTRAL | word_set(
     """other first second third last latter former present current main major new typical
-    assembled prepared as-prepared as‐prepared resulting synthesized fabricated"""
+    assembled as‐assembled as-assembled prepared as-prepared as‐prepared resulting synthesized fabricated"""
 )
 _POINTERS = word_set("figure fig figs table tab section sect equation eq appendix scheme ref supplementary")
 _CARRIERS = word_set("sample specimen system galaxy compound fuel single")
@@ -77,7 +77,7 @@ _WORD = re.compile(r"(?:[^\s,;:()]|\([^\s()]{1,30}\)|(?<=\w)[,:](?=\w))+|[,;:()]
 _LABEL = re.compile(r"\d{1,7}[A-Za-z]{0,2}|[A-Za-z]|[AB][a-h]|[IVX]{1,4}|#\d+")
 _NUMBER = re.compile(r"[\d.,±+−–%<>~∼×^{}_-]+")
 _CLASS = re.compile(
-    r".*-(?:like|mass|sized?|type|class|band)|[A-Z]{2,}s|(?:mini|super|sub|ultra)-\w+s|\d+-to"
+    r".*-(?:like|mass|sized?|type|class|band)|[A-Z]{2,}s|(?i:mini|super|sub|ultra)-(?:\w+s|[A-Z][a-z]+)|\d+-to"
 )
 _SYMBOL = re.compile(r"[^\W\d]{1,2}_[^\W\d]+|[^\W\d]_[{*⋆].*")
 _ABSTRACT = re.compile(r"\w{3}(?:[ts]ion|ment|ity|ness|ysis|scopy|metry|graphy|ology)$")

@@ -49,10 +49,11 @@ PREPOSITIONS = word_set(
 # Beside a field's word these leave the quantity what it is.
 NEUTRAL = word_set(
     """the a an its their mean average avg median value measured observed derived estimated determined
-    obtained experimental exp adopted final overall relative rel best fit fitted sd se sem std
+    obtained experimental exp adopted final overall relative rel best fit fitted sd se sem std iqr
     corresponding respective high low higher lower highest lowest large small good excellent remarkable
     superior impressive outstanding promising encouraging very much significantly similar same improved
-    enhanced precise approximate cgs"""
+    enhanced precise approximate cgs elevated stable acceptable favorable favourable exceptional ultrahigh
+    moderate decent satisfactory considerable extremely"""
 )
 
 # Beside a field's word these make it another quantity.
@@ -106,12 +107,18 @@ TOPICS = word_set(
     kinematics geometry performance trait and"""
 )
 
+ELEMENTS = word_set(
+    """H Li Be B C N O F Na Mg Al Si P S Cl K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Rb Sr Y Zr Nb Mo
+    Ru Rh Pd Ag Cd In Sn Sb Te I Cs Ba La Ce Pr Nd Sm Eu Gd Tb Dy Ho Er Tm Yb Lu Hf Ta W Re Os Ir Pt Au Hg Tl
+    Pb Bi Th U"""
+)
+
 # Headings that fit a column of names of any kind.
 NAMING = word_set("name id identifier designation object label code target item number")
 
 _KINDS = {
     "chemical": """compound constituent component chemical molecule volatile metabolite analyte substance
-        inhibitor drug ligand element compd cpd phytochemical phytoconstituent""",
+        inhibitor drug ligand element metal compd cpd phytochemical phytoconstituent""",
     "organism": """species organism microorganism microbe bacterium fungus yeast strain pathogen isolate
     plant taxon cultivar variety genotype accession population insect animal herb""",
     "sky": """galaxy star planet exoplanet cluster dwarf pulsar quasar asteroid comet supernova nebula host

@@ -10,7 +10,9 @@ from itertools import islice
 from msgspec import Struct
 
 from sciwidgets.extraction import vocabulary
+from sciwidgets.extraction.customs import Custom, custom_of, field_body, listed_body, symbol_is_used
 from sciwidgets.extraction.fields import Field, label_field
+from sciwidgets.extraction.spellings import SUBSCRIPTED, any_of, is_symbol, letters_of
 from sciwidgets.extraction.vocabulary import (
     DERIVED,
     NEUTRAL,
@@ -20,15 +22,18 @@ from sciwidgets.extraction.vocabulary import (
     SUBSCRIPTS,
     TOPICS,
     stems,
+    word_set,
 )
-from sciwidgets.papers.model import Paper, Table
+from sciwidgets.papers.model import Paper
 from sciwidgets.quantities import compatible
 
-_SUBSCRIPTED = re.compile(r"([^\W_]{1,2})_\{?([^{}]+)\}?")
-_STAR = "*⋆★∗"
 _SYMBOL_BESIDE = re.compile(r"\s*(?:\([^\s()]{1,10}\)|,?\s(?:[^\W\d](?:_\S+)?|[^\W\d]{2}_\S+)$)")
 _LEADING_SYMBOL = re.compile(r"[^\W\d](?:_\S+)?[,:]?\s*\(?$")
-_RATIO = re.compile(r"\s?/\s?\S|\^\{?-?[2-9]|-to-")
+# A ratio, a power, or a condition such as "n = 50".
+_OTHER_USE = re.compile(r"\s?/\s?\S|\^\{?-?[2-9]|-to-| ?= ?\d")
+# "Female, n (%)"
+_COUNT_OF_SOME = re.compile(r"(?i:n|no\.?) ?[(\[]%[)\]]")
+_PROJECTED = re.compile(r"\bsin ?\(?i\b")
 _MENTIONS_READ = 500
 _MAX_HEADING = 300
 _COLLECTIVE = re.compile(
@@ -54,24 +59,28 @@ class Match(Struct, frozen=True):
 class Wording:
     """The ways in which a paper may write one field."""
 
-    def __init__(self, field: Field, neutral: Iterable[str] = (), learned: Sequence[str] = ()) -> None:
+    def __init__(
+        self, field: Field, neutral: Iterable[str] = (), body: str = "", learned: Sequence[str] = ()
+    ) -> None:
         self.field = field
         self.unit = field.unit or ""
-        words = sorted({*field.words, *learned}, key=lambda word: (-len(word), word))
+        self.body = body
+        self.custom = Custom("") if field.is_text else custom_of(field, body)
+        spelled = [*field.words, *filter(None, self.custom.names.split("|"))]
+        words = sorted({*spelled, *learned}, key=lambda word: (-len(word), word))
         self.stems = frozenset(stem for word in field.words for stem in stems(word))
-        self.pattern = re.compile(
-            rf"(?<![^\W_])(?<!_)(?:{'|'.join(map(_pattern, words))})(?![\w{_STAR}]\w|\w)"
-        )
-        self._starts = {_start(word) for word in words}
+        self.pattern = any_of(tuple(words))
+        self.foreign = word_set(self.custom.foreign) - self.stems
+        self._starts = {letters_of(word) for word in words}
         self.is_logarithm = any(re.match(r"log(?![a-z]{2})", word, re.IGNORECASE) for word in field.words)
         in_per_cent = bool(field.unit) and compatible(self.unit, "%")
         # A share of a whole goes by many words, and often by "%" alone.
         self.is_share = in_per_cent and any(set(stems(word)) <= SHARES for word in field.words)
         self._given_neutral = frozenset(neutral)
-        self._neutral = NEUTRAL | self._given_neutral | self.stems
+        self._neutral = NEUTRAL | self._given_neutral | self.stems | word_set(self.custom.usual)
         # Someone who asks for "mass|M_*" means the stellar mass.
         self._subscripts = tuple(
-            found[2].lower() for word in field.words if (found := _SUBSCRIPTED.fullmatch(word))
+            found[2].lower() for word in field.words if (found := SUBSCRIPTED.fullmatch(word))
         )
         self._neutral |= {word for tail in self._subscripts for word in SUBSCRIPTS.get(tail, "").split()}
         if self.is_share:
@@ -83,8 +92,12 @@ class Wording:
         return any(start in lowered for start in self._starts) and bool(self.pattern.search(text))
 
     def with_abbreviations(self, text: str, headings: Set[str]) -> Wording:
-        """This wording plus what a paper defines ("yield strength (YS)") or heads a column with ("YS")."""
-        learned = set()
+        """This wording plus what a paper defines ("yield strength (YS)") and the usual symbols in it."""
+        learned = {
+            symbol
+            for symbol in self.custom.symbols.split()
+            if not self.pattern.fullmatch(symbol) and symbol_is_used(any_of((symbol,)), text, self.unit)
+        }
         for mention in self._spelled_out(text):
             before = "".join(text[max(0, mention.start() - 30) : mention.start()].split()[-1:])
             defined = _ABBREVIATION.match(text, mention.end())
@@ -92,7 +105,7 @@ class Wording:
             if self.unit and not mention[0].isalpha():
                 candidates |= headings
             learned |= {short for short in candidates if self._abbreviates(short, mention[0], before)}
-        return Wording(self.field, self._given_neutral, sorted(learned)) if learned else self
+        return Wording(self.field, self._given_neutral, self.body, sorted(learned)) if learned else self
 
     def _spelled_out(self, text: str) -> Iterator[re.Match[str]]:
         lowered = text.lower()
@@ -106,7 +119,7 @@ class Wording:
         if len(initials) > 1:
             return short.removesuffix("s") in (initials, before[:1].upper() + initials)
         plain = not before or vocabulary.singular(before) in self._neutral | PREPOSITIONS | {"and"}
-        return plain and bool(_SUBSCRIPTED.fullmatch(short)) and short[0].upper() == initials
+        return plain and bool(SUBSCRIPTED.fullmatch(short)) and short[0].upper() == initials
 
     def match(self, heading: str) -> Match | None:
         """None when the heading does not name this field, or names something derived from it."""
@@ -117,8 +130,14 @@ class Wording:
 
     def _match_at(self, heading: str, found: re.Match[str]) -> Match | None:
         before, after = heading[: found.start()], heading[found.end() :]
-        if before.rstrip().endswith(_CHANGE) or (not self.field.is_text and _RATIO.match(after)):
+        if before.rstrip().endswith(_CHANGE) or (not self.field.is_text and _OTHER_USE.match(after)):
             return None
+        if self.foreign.intersection(stems(before) + stems(after)[:2]):
+            return None
+        if _COUNT_OF_SOME.fullmatch(found[0] + after) and self.significant(before):
+            return None
+        if _PROJECTED.search(after):
+            return Match(("minimum",))
         if is_symbol(found[0]) and before.rstrip().endswith(("(", ",")):
             # "Effective radius (R_e)": the words only spell the symbol out.
             before = " ".join(DERIVED.intersection(stems(before)))
@@ -186,25 +205,24 @@ class Wordings:
         label = label_field(fields)
         self.label = Wording(label) if label else None
         own = self.label.stems if self.label else frozenset()
-        self.kinds = vocabulary.kinds(own)
+        self.body = listed_body(fields)
+        self.kinds = vocabulary.kinds(own) or ({"sky"} if self.body else set())
         # For a table of planets, "planet radius" and "planetary radius" are the radius.
         neutral = own | {word + "ary" for word in own} | ({"stellar"} if "star" in own else set())
-        self.quantities = [Wording(field, neutral) for field in fields if not field.is_text]
+        self.quantities = [
+            Wording(field, neutral, field_body(field, self.body)) for field in fields if not field.is_text
+        ]
         self.texts = [Wording(field) for field in fields if field.is_text and field is not label]
 
     def for_paper(self, paper: Paper) -> Wordings:
         """These wordings, with the abbreviations that a paper defines for them."""
-        texts = (block.caption if isinstance(block, Table) else block.text for block in paper.blocks)
-        text = "\n".join(texts)
         columns = " ".join(heading for table in paper.tables for heading in table.columns)
         headings = set(re.findall(r"\b[A-Z]{2,5}\b", columns))
         wordings = copy(self)
-        wordings.quantities = [wording.with_abbreviations(text, headings) for wording in self.quantities]
+        wordings.quantities = [
+            wording.with_abbreviations(paper.text, headings) for wording in self.quantities
+        ]
         return wordings
-
-
-def is_symbol(word: str) -> bool:
-    return len(word) < 3 or bool(_SUBSCRIPTED.fullmatch(word)) or (word.isupper() and len(word) < 6)
 
 
 def tidy(text: str) -> str:
@@ -224,39 +242,3 @@ def _is_notation(beside: str, word: str) -> bool:
         return False
     short = len(symbol) == 1 or (symbol.isupper() and symbol.isalpha())
     return "_" in symbol or not symbol[0].isascii() or (short and word[0].upper() in symbol.upper())
-
-
-def _start(word: str) -> str:
-    """Letters that every form of a word holds."""
-    letters = re.findall(r"[^\W\d_]+", word.lower())
-    if is_symbol(word) or not letters or len(letters[0]) < 4:
-        return word[0].lower()
-    return str(letters[0][:3])
-
-
-def _pattern(word: str) -> str:
-    if subscripted := _SUBSCRIPTED.fullmatch(word):
-        head, tail = subscripted.groups()
-        tail = f"(?:[{_STAR}]|star)" if tail in (*_STAR, "star") else re.escape(tail)
-        # Without its underscore "A_t" or "I_n" would be a common word.
-        joint = r"_\{?" if (head + tail).lower() in PREPOSITIONS else r"(?:_\{?| )?"
-        return rf"{re.escape(head)}{joint}(?i:{tail})\}}?"
-    if len(word) < 3:
-        joined = r"_?".join(map(re.escape, word))
-        return f"(?i:{joined})" if len(word) == 2 and word.islower() and word.isascii() else joined
-    parts = [_inflected(part) for part in re.split(r"[\s_-]+|(?<=[a-z]{3})(?=[A-Z][a-z])", word) if part]
-    forms = [r"[\s_‐-]{0,2}".join(parts)]
-    if len(parts) == 2:
-        forms.append(rf"{parts[1]} of (?:the )?{parts[0]}")
-    return f"(?i:{'|'.join(forms)})"
-
-
-def _inflected(part: str) -> str:
-    if not part.isalpha():
-        return r"[_ ]?".join(map(re.escape, re.findall(r"\d+|\D+", part)))
-    one = vocabulary.singular(part)
-    forms = [*vocabulary.plurals(one), one, part.lower()] if len(part) > 2 else [part]
-    forms += [rf"{one[:length]}\." for length in range(4, min(7, len(one) - 2))]
-    if len(part) <= 4 and part[0].isupper() and part[1:].islower():
-        forms.append(rf"{part[0]}_\{{?{part[1:]}\}}?")
-    return f"(?:{'|'.join(dict.fromkeys(forms))})"

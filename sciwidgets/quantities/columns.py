@@ -18,9 +18,11 @@ _DECIMAL_POINT = re.compile(
     r"(?<![\d.,])(?:0?\.\d|\d+\.(?:\d{1,2}|\d{4,})(?![\d.,])|\d{4,}\.\d)|,\d{3}[.,]\d"
 )
 _TRAILING_LETTERS = re.compile(r"(?<=[\d)%]) ?([A-Za-z]{1,4})$")
-_SPREAD_IN_BRACKETS = re.compile(
-    r"[(\[] ?(?:± ?)?(?:S\.?D\.?|S\.?E\.?M?\.?|standard (?:deviation|error)) ?[)\]]", re.I
-)
+_DEVIATION = r"(?:± ?)?(?:S\.?D\.?|S\.?E\.?M?\.?|standard (?:deviation|error))"
+_INTERVAL = r"IQR|(?:interquartile )?range|min.{1,5}max|Q1.{1,3}Q3|\d\d ?% ?CI"
+# In a heading, what the brackets after each value hold.
+SPREAD_NAME = re.compile(rf"[(\[] ?(?:{_DEVIATION}|{_INTERVAL}) ?[)\]]", re.IGNORECASE)
+_SQUARE_BRACKETS = str.maketrans("[]", "()")
 _BRACKETED_NUMBER = re.compile(r"(?<=\d) ?\((?=[\d.,]+\))")
 
 
@@ -29,11 +31,15 @@ def parse_column(cells: Sequence[str], heading: Heading) -> list[Measurement | N
     short = [cell if len(cell) <= MAX_LENGTH else "" for cell in cells]
     decimal_comma = _decimal_comma(short)
     lettered = _has_significance_letters(short)
-    spread = _SPREAD_IN_BRACKETS.search(heading.name) is not None
+    spread = SPREAD_NAME.search(heading.name)
+    is_deviation = spread and not re.search(_INTERVAL, spread[0], re.IGNORECASE)
     measurements: dict[str, Measurement | None] = {}
     for cell in dict.fromkeys(short):
         text = _TRAILING_LETTERS.sub(_drop_significance_letters, cell.rstrip()) if lettered else cell
-        text = _BRACKETED_NUMBER.sub(" (±", text) if spread else text
+        if is_deviation:
+            text = _BRACKETED_NUMBER.sub(" (±", text)
+        elif spread:
+            text = text.translate(_SQUARE_BRACKETS)
         try:
             measurement = _read_cell(text, heading, decimal_comma)
         except QuantityError:

@@ -136,8 +136,9 @@ def _same_ratio(first: Unit, second: Unit) -> bool:
     share, ratio = (first, second) if first_is_share else (second, first)
     if share.basis in _RATIO_OF:
         return _cancelled(ratio) == {_registry().Unit(_RATIO_OF[share.basis]).dimensionality}
-    # By custom ppm is mg/kg. A bare % is not: a dose of 50 mg/kg is no percentage of anything.
-    return share.scale < 1e-5 and _cancelled(ratio) == {_registry().Unit("gram").dimensionality}
+    # By custom ppm is mg/kg and % is g/100 g, but a dose of 50 mg/kg is no percentage of anything.
+    is_customary = share.scale < 1e-5 or math.isclose(share.scale, ratio.scale)
+    return is_customary and _cancelled(ratio) == {_registry().Unit("gram").dimensionality}
 
 
 def _cancelled(unit: Unit) -> set[Any]:

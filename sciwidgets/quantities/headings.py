@@ -53,6 +53,7 @@ _STATISTIC = re.compile(
     r"[,;]? ?",
     re.IGNORECASE,
 )
+_SUMMARY = re.compile(r"[,;:] (?i:mean|median) ?(?:[(\[][^()\[\]]{2,20}[)\]](?<=[DEMRIex3].)|± ?S[DE]M?)$")
 _REMARK = re.compile(r" (?:(?:vs\.?|versus|at|of|after) .*|(?!per )[A-Za-z.]{3,}(?: (?!per )[A-Za-z]+)*)")
 _SEPARATOR = re.compile(r", ?| in | ?/ ?| |(?=%)")
 _ENDS_IN_NUMBER = re.compile(r"(?<![\w±.])(?<!± )\d[\d.]*$")
@@ -75,9 +76,10 @@ def parse_heading(text: str) -> Heading:
     line = _MARKS.sub("", " ".join(plain(text).split())).strip()
     if _COUNT_AND_SHARE.search(line):
         return Heading(line)
-    head, line, log = _remove_log(line)
+    summary = _SUMMARY.search(line)
+    head, line, log = _remove_log(line[: summary.start()] if summary else line)
     name, unit, scale = _split(line)
-    name = head + name
+    name = head + name + (summary[0] if summary else "")
     if factor := _TIMES_FACTOR.search(name):
         name, scale = name[: factor.start()] + name[factor.end() :], math.nan
     elif factor := _LEADING_FACTOR.match(name):

@@ -14,7 +14,7 @@ from sciwidgets.quantities.units import Unit, scan_unit
 from sciwidgets.quantities.vocabulary import SHARE
 
 CITATION = r"\ ?\[\d{1,3}(?:\ ?[,–−-]\ ?\d{1,3}){0,20}\]|\^\d{1,3}(?:[,–-]\d{1,3}){0,20}(?!\.?\d)"
-FOOTNOTE = r"\^\{(?![-+−–]\ ?[\d.])[^{}.]{0,30}\}|\^[A-Za-z]\b|\^?[*∗†‡§¶#]{1,4}(?!\ ?\d)"
+FOOTNOTE = r"\^\{(?![-+−–]\ ?[\d.])[^{}.]{0,30}\}|\^(?:[A-Za-z]|[a-h]{2,4})\b|\^?[*∗†‡§¶#]{1,4}(?!\ ?\d)"
 _MARKS = re.compile(rf"(?:{CITATION}|{FOOTNOTE}){{0,4}}")
 _MARK_BEFORE_ERROR = re.compile(rf"{FOOTNOTE}|[a-f]{{1,3}}(?= ?±)")
 # "10 (mg/L)", but not the footnote "10 (d)".

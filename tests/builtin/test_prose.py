@@ -93,8 +93,8 @@ def test_two_objects_keep_their_own_values(rows, sentence):
     ],
 )
 def test_a_name_is_taken_whole(rows, name):
-    assert rows(RADIUS, f"{name} has a radius of 3 kpc.") == [(name, 3)]
-    assert rows(RADIUS, f"The radius of {name} is 3 kpc.") == [(name, 3)]
+    assert rows("name, radius[m]", f"{name} has a radius of 3 m.") == [(name, 3)]
+    assert rows("name, radius[m]", f"The radius of {name} is 3 m.") == [(name, 3)]
 
 
 @pytest.mark.parametrize(

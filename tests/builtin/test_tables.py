@@ -39,8 +39,7 @@ def test_the_ways_to_head_a_column(rows, table, header, marked):
         "Δ radius (kpc)",
         "Radius ratio",
         "R_e/R_d",
-        "r_e (kpc)",
-        "R_eff (kpc)",
+        "R_d (kpc)",
         "Change in radius (kpc)",
     ],
 )
@@ -264,7 +263,7 @@ def test_objects_in_columns_under_the_fields_own_word(rows, table):
     grid = table(
         "Planet | b | c\n---\nP (d) | 3.5 | 7\nR_p (R_⊕) | 1.5 | 2.5", "Parameters of the TOI-1 system"
     )
-    assert rows(PLANET, grid) == [("b", 1.5, 3.5, "TOI-1"), ("c", 2.5, 7, "TOI-1")]
+    assert rows(PLANET, grid) == [("TOI-1 b", 1.5, 3.5), ("TOI-1 c", 2.5, 7)]
 
 
 def test_trial_arms_in_columns(rows, table):

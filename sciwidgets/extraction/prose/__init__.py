@@ -9,6 +9,7 @@ from sciwidgets.extraction.citations import sentence_is_cited
 from sciwidgets.extraction.findings import Finding, Findings, Name
 from sciwidgets.extraction.phrases import Span, name_key, names_after
 from sciwidgets.extraction.places import prose_place, sentence_spans
+from sciwidgets.extraction.prose.implied import implied_statements, may_imply
 from sciwidgets.extraction.prose.owners import Owners, find_owners
 from sciwidgets.extraction.prose.sentence import Sentence
 from sciwidgets.extraction.prose.statements import Statement, statements
@@ -24,7 +25,14 @@ __all__ = ["read_prose"]
 MAX_SENTENCE = 2000
 
 _DIGIT = re.compile(r"\d")
-_PARTS = re.compile(r"\b(?:components?|constituents?|compounds?|composition|rich in|dominated by)\b")
+_PART = "(?:component|constituent|compound)"
+_PARTS = re.compile(
+    rf"\b(?:{_PART}s|(?:main|major|principal|\w*dominant|abundant|common) (?:\w+ )?{_PART}"
+    r"|composition|rich in|dominated by)\b"
+)
+# In these sentences a percentage in brackets is a purity or a strength.
+_RECIPE = re.compile(r"\b(?:dissolv|dilut|purchas|purity|solvent|reagent|supplied)")
+_TEST_SUBJECT = re.compile(r" (?:cells|cell lines?|strains?|mice|rats|larvae)\b")
 _STAND_INS = word_set("object galaxy compound material sample alloy source dwarf")
 
 
@@ -41,7 +49,7 @@ def read_prose(paper: Paper, wordings: Wordings, findings: Findings) -> None:
 def _may_hold(wording: Wording, text: str) -> bool:
     if wording.is_share and "%" in text and _PARTS.search(text):
         return True
-    return bool(_DIGIT.search(text) and wording.is_in(text))
+    return bool(_DIGIT.search(text) and (wording.is_in(text) or may_imply(wording, text)))
 
 
 class _ParagraphReader:
@@ -78,7 +86,16 @@ class _ParagraphReader:
             found = [
                 (wording, one)
                 for wording in present
-                for one in statements(sentence, wording, bool(_PARTS.search(text)))
+                for one in statements(
+                    sentence, wording, bool(_PARTS.search(text)) and not _RECIPE.search(text)
+                )
+            ]
+            taken = {one.run.start for _, one in found}
+            found += [
+                (wording, one)
+                for wording in present
+                for one in implied_statements(sentence, wording)
+                if one.run.start not in taken
             ]
             # "Core radius" goes to a field of that name, and then not to "radius" as well.
             exact = {one.run.start for _, one in found if not one.qualifier and one.kind == "tight"}
@@ -112,10 +129,11 @@ class _ParagraphReader:
             words := sentence.listed_modifiers(statement.end, len(values))
         ):
             settings = [f"{word} {setting}".strip() for word, setting in zip(words, settings, strict=True)]
-            statement.qualifier = statement.qualifier.removeprefix(f"{words[-1]} ")
+            rest = statement.qualifier.removeprefix(f"{words[-1]} ")
+            statement.qualifier = rest if wording.significant(wording.pattern.sub("", rest)) else ""
         if not names and (referent := self._referent(index, statement, owners.pronoun)):
             names = [referent]
-        if (needs_setting and not all(settings)) or (statement.kind == "listed" and not names):
+        if (needs_setting and not all(settings)) or (statement.kind in ("listed", "implied") and not names):
             return
         if len(values) == 1 < len(names) and re.search(
             r"\b(?:[Bb]oth|each|all)\b", sentence.text[: statement.start]
@@ -157,7 +175,7 @@ class _ParagraphReader:
     ) -> None:
         cited = sentence_is_cited(sentence.text, value.start, value.end)
         written = self._written(index, (value.start, value.end))
-        if claim := self.findings.quantity_claim(wording.field, value, written, name, cited=cited):
+        if claim := self.findings.quantity_claim(wording, value, written, name, cited=cited):
             line = (self.block, index, name.place.start if name else -1)
             self.findings.found.append(
                 Finding(
@@ -186,7 +204,11 @@ class _ParagraphReader:
 
     def _may_be_object(self, name: Name) -> bool:
         """Things in the sky have numbers or proper names. A bare acronym is a telescope or a survey."""
-        if "sky" not in self.wordings.kinds or name_key(name.text) in self.known:
+        if name_key(name.text) in self.known:
+            return True
+        if "chemical" in self.wordings.kinds:
+            return not _TEST_SUBJECT.match(self.paper.text, name.place.end)
+        if "sky" not in self.wordings.kinds:
             return True
         return bool(_DIGIT.search(name.text)) or not (
             name.text.islower() or re.fullmatch(r"[A-Z]{3,}", name.text)
@@ -195,7 +217,7 @@ class _ParagraphReader:
     def _referent(self, index: int, statement: Statement, pronoun: str) -> Name | None:
         """What "it" or "the galaxy" stands for, if only one object has been named just before."""
         label = self.wordings.label
-        is_own_word = bool(label and pronoun in label.stems)
+        is_own_word = bool(label and pronoun in label.stems) or (pronoun == self.wordings.body != "")
         stands_in = pronoun in _STAND_INS and self.wordings.kinds <= {KIND_OF.get(pronoun)}
         if not (is_own_word or stands_in or pronoun in ("it", "we", "the")):
             return None
@@ -214,8 +236,10 @@ class _ParagraphReader:
                 pronoun == "it" or (key := name_key(text[slice(*subject[0])])) in named or key in self.known
             ):
                 return self._written(at, subject[0])
-            if named or subject:
-                return self._written(at, *named.values()) if len(named) == 1 else None
+            if len(named) == 1:
+                return self._written(at, *named.values())
+            if named or (subject and not is_own_word):
+                return None
             if at < index and not re.match(r"(?:Its?|We|Th(?:e|is) \w+)\b", text):
                 break
         return (

@@ -60,6 +60,8 @@ _AUTHORS = re.compile(
 )
 _LANDMARK = re.compile(r"\b(?:of|in|around|near|orbiting|from|than|to|on|by|per|using) (?:the )?$")
 _PLACE = re.compile(r"\bin (?:the )?$")
+_ARM = re.compile(r"\b(?:group|arm|cohort)\b")
+_NEW_SUBJECT = re.compile(r", and (?:the|this|these|an?) ")
 _REACH = 300
 
 
@@ -76,8 +78,14 @@ class Owners(Struct):
 def find_owners(text: str, statement: Statement, known: Container[str]) -> Owners:
     if statement.kind == "listed":
         return Owners(names_before(text, statement.start, len(statement.run.values), known))
+    if statement.kind == "implied":
+        return _named_before(text, statement, known)
     following = _FOR.match(without_asides(text[statement.run.end : statement.run.end + _REACH]))
     after = names_after(text, statement.run.end + following.end(), known)[0] if following else []
+    if following and not after:
+        start = statement.run.end + following.end()
+        phrase = phrase_after(text, start)
+        after = [described] if phrase and (described := _described(text, phrase, len(text))) else []
     if following and following["by"] not in (None, "for"):
         # "obtained with hydrogen" names a means.
         after = [
@@ -104,7 +112,11 @@ def _found_in(text: str, statement: Statement, known: Container[str]) -> list[Sp
     if not text.startswith(" in ", statement.run.end) or PLAIN_CONDITION.match(text, statement.run.end + 1):
         return []
     names = names_after(text, statement.run.end + len(" in "), known)[0]
-    return [name for name in names if DESIGNATION.match(text, *name) or _is_known(text[slice(*name)], known)]
+    return [
+        name
+        for name in names
+        if DESIGNATION.match(text, *name) or _is_known(text[slice(*name)], known) or _ARM.search(text, *name)
+    ]
 
 
 def _modifier_name(text: str, modifier: Span, known: Container[str]) -> Span | None:
@@ -192,6 +204,7 @@ def _named_before(text: str, statement: Statement, known: Container[str]) -> Own
         word = lowered[at]
         if (
             word in ("with", "whose")
+            or (word in ("on", "in") and statement.kind == "implied" and at >= len(words) - 3)
             or word in HAVING
             or (word in ("at", "is", "was", "measures") and at >= len(words) - 3)
         ):
@@ -259,7 +272,7 @@ def _holder(text: str, window: int, verb: int, word: str, known: Container[str])
     assert lead
     end = verb - len(lead[0])
     relative = re.search(r",? (?:which|that)$", text[max(window, end - 8) : end])
-    if relative or word in ("with", "whose", "having") or (word == "at" and not lead[0].strip()):
+    if relative or word in ("with", "whose", "having", "on", "in") or (word == "at" and not lead[0].strip()):
         position = end - len(relative[0]) if relative else end
         if word == "with" and (actor := _actor(text, window, position, known)):
             return actor
@@ -315,8 +328,15 @@ def _subject_start(text: str, window: int, end: int) -> int:
         has_verb = (HAVING | {"is", "are", "was", "were"}).intersection(
             piece.split()
         ) and "which" not in piece
-        if (has_verb and before[joint.end() :].split()[-1] != "and") or (
-            "," in joint[0] and _INTRODUCTION.match(piece) and not _starts_list(piece, before[joint.end() :])
+        is_new = _NEW_SUBJECT.match(before, joint.start()) and len(piece.split()) > 5
+        if (
+            is_new
+            or (has_verb and before[joint.end() :].split()[-1] != "and")
+            or (
+                "," in joint[0]
+                and _INTRODUCTION.match(piece)
+                and not _starts_list(piece, before[joint.end() :])
+            )
         ):
             start = joint.end()
     return window + start + len(before[start:]) - len(before[start:].lstrip())

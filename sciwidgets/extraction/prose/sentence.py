@@ -22,7 +22,9 @@ _MODIFIER = r"(?:[a-z][a-z-]+|\d+(?:st|nd|rd|th))"
 _MODIFIERS = re.compile(
     rf"(?<![\w^/-])((?:{_MODIFIER}, ){{0,8}}{_MODIFIER},? and {_MODIFIER})(?: [a-z]+){{1,3}}$"
 )
-_MEDIA = re.compile(r" (using|in|with|on|under) ((?:[\w-]+, ){0,8}[\w-]+,? and [\w-]+)")
+_MEDIA = re.compile(r" (using|in|with|on|under|against) ((?:[\w-]+, ){0,8}[\w-]+,? and [\w-]+)")
+_TARGET = r"(?:[A-Z]\. )?[\w-]+"
+_TARGETS = re.compile(rf" (against) ((?:{_TARGET}, ){{0,8}}{_TARGET},? and {_TARGET})")
 _NEXT_CLAUSE = re.compile(r";|\b(?:while|whereas|which|but|than|compared|when)\b|\.$")
 
 
@@ -62,11 +64,10 @@ class Sentence:
         ]
         before = self._conditions(run, start if earlier else 0, run.start)
         conditions = self._conditions(run, run.end, end) or before or [""] * len(run.values)
-        media = _MEDIA.match(self.text, run.end)
+        media = _MEDIA.match(self.text, run.end) or _TARGETS.search(self.text, start, run.start)
         if media and len(words := re.split(r",? and |, ", media[2])) == len(run.values):
-            return [
-                f"{media[1]} {word} {other}".strip() for word, other in zip(words, conditions, strict=True)
-            ]
+            others = ["" if other.startswith(media[1]) else other for other in conditions]
+            return [f"{media[1]} {word} {other}".strip() for word, other in zip(words, others, strict=True)]
         return conditions
 
     def listed_modifiers(self, position: int, count: int) -> list[str]:

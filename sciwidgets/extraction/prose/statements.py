@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from sciwidgets.extraction.customs import is_near
 from sciwidgets.extraction.phrases import (
     AUXILIARIES,
     HAVING,
@@ -16,6 +17,7 @@ from sciwidgets.extraction.phrases import (
     words_of,
 )
 from sciwidgets.extraction.prose.sentence import Run, Sentence
+from sciwidgets.extraction.spellings import is_symbol
 from sciwidgets.extraction.vocabulary import (
     DERIVED,
     PREPOSITIONS,
@@ -25,7 +27,7 @@ from sciwidgets.extraction.vocabulary import (
     stems,
     word_set,
 )
-from sciwidgets.extraction.wording import Wording, is_symbol
+from sciwidgets.extraction.wording import Wording
 from sciwidgets.quantities import compatible
 
 _VERBS = word_set(
@@ -83,6 +85,7 @@ class Statement(Struct):
     end: int
     # "tight": the words are the field's own. "echo": a later value of the same kind.
     # "listed": in brackets after a name, in a sentence that speaks of the field.
+    # "implied": the unit says what it is a value of.
     kind: str = "tight"
     # Where "of X" or "for X" follows the field's words, the offset of X.
     owner_at: int | None = None
@@ -135,7 +138,12 @@ def _is_field(text: str, mention: re.Match[str]) -> bool:
         "bound",
     }:
         return False
-    return not _SUPPOSED.search(before)
+    return not is_supposed(text, mention.start())
+
+
+def is_supposed(text: str, position: int) -> bool:
+    """Whether what stands at `position` is assumed, required or denied."""
+    return bool(_SUPPOSED.search(text[max(0, position - 80) : position]))
 
 
 def _after(sentence: Sentence, mention: re.Match[str], wording: Wording) -> Statement | None:
@@ -262,7 +270,9 @@ def _before(sentence: Sentence, mention: re.Match[str], wording: Wording) -> Sta
             r" (?:in )?(?:(?!and|or|with|the|at|for|of)[a-z]+ )?", gap
         ) or sentence.condition_word(run):
             continue
-        if len(mention[0]) > 2 and not (DERIVED | QUANTITIES).intersection(following + stems(gap)):
+        if len(mention[0]) > 2 and not (DERIVED | QUANTITIES | wording.foreign).intersection(
+            following + stems(gap)
+        ):
             owner = re.match(r" (?:of|for) ", text[mention.end() :])
             return Statement(
                 run,
@@ -296,7 +306,7 @@ def _describe(text: str, statement: Statement, wording: Wording) -> bool:
         )
         modifiers = phrase.words[counted:]
         words = wording.significant(" ".join(word.text for word in modifiers))
-        if DERIVED.intersection(words[-1:]):
+        if DERIVED.intersection(words[-1:]) or wording.foreign.intersection(words):
             return False
         if words and not (is_symbol(mention) and "_" in mention):
             first = next((word for word in modifiers if wording.significant(word.text)), modifiers[0])
@@ -331,7 +341,7 @@ def _listed(sentence: Sentence, run: Run, starts: list[int], wording: Wording) -
     """ "A (12.3%)", with no other quantity named since the field was."""
     text = sentence.text
     start = max((start for start in starts if start <= run.start), default=None)
-    if start is None or not run.values[-1].unit or not compatible(run.values[-1].unit, wording.unit):
+    if start is None or not run.values[-1].unit or not is_near(run.values[-1].unit, wording.unit):
         return None
     others = (QUANTITIES | DERIVED) - wording.stems - (SHARES if wording.is_share else set())
     if others.intersection(stems(text[start : run.start])):

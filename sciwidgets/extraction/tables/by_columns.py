@@ -6,17 +6,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sciwidgets.extraction.citations import CITATION
 from sciwidgets.extraction.findings import Name
 from sciwidgets.extraction.phrases import GENERIC, name_key
 from sciwidgets.extraction.subjects import DESIGNATION
 from sciwidgets.extraction.tables.captions import stated_unit
-from sciwidgets.extraction.tables.grid import Grid
+from sciwidgets.extraction.tables.grid import PLANET_LETTER, Grid
 from sciwidgets.extraction.tables.objects import bare_name
 from sciwidgets.extraction.tables.reader import PanelReader
-from sciwidgets.extraction.tables.series import Series, lone_series, unit_columns
+from sciwidgets.extraction.tables.series import UNITS, Series, lone_series, unit_columns
 from sciwidgets.extraction.tables.titles import NO_UNIT, fit_title, is_condition, overlaid, read_title
 from sciwidgets.extraction.vocabulary import DERIVED, QUANTITIES, stems
 from sciwidgets.extraction.wording import Wording, tidy
@@ -57,7 +57,7 @@ def label_columns(grid: Grid) -> list[int]:
         for column in grid.textual
         if column not in units
         and not _VALUE.fullmatch(grid.titles[column].name)
-        and not _NOT_VALUES.match(grid.titles[column].name)
+        and (not _NOT_VALUES.match(grid.titles[column].name) or UNITS.fullmatch(grid.titles[column].name))
         and (column < first_value or grid.titles[column].name.lower() in _DESCRIBING)
     ]
 
@@ -119,7 +119,7 @@ def read_columns(
         else owners[one.row]
         for one in rows
     }
-    rows = _usable(reader, rows, columns)
+    rows = _usable(reader, [one for one in rows if not _is_of_another(reader, one)], columns)
     times = Counter((one.wording, _key(owner_of[one.row]), one.variant, one.scaling) for one in rows)
     by_group = max(times.values(), default=0) > 1
     counts = Counter((one.wording, _key(owner_of[one.row])) for one in rows)
@@ -127,6 +127,7 @@ def read_columns(
         headed, setting = _column_object(reader, column, alone=len(columns) == 1)
         if name_row is not None and grid.cell(name_row, column.column):
             headed = reader.cell_name(name_row, column.column)
+        headed = _in_full(reader, headed or _lettered(reader, column.column))
         for one in rows:
             owner = owner_of[one.row]
             name = (owner or headed) if names is not None else (headed or owner)
@@ -147,8 +148,6 @@ def read_columns(
             several = counts[one.wording, _key(owner)] > 1
             found.variant = "; ".join(filter(None, (group * by_group, one.variant * several)))
             found.note = "; ".join(filter(None, (one.variant * (not several), found.note)))
-            if _is_of_host(reader, one, group):
-                found.qualified, found.note = True, found.note or ("" if by_group else group)
 
 
 def _name_row(reader: PanelReader, labels: Sequence[int]) -> int | None:
@@ -233,13 +232,29 @@ def _group_words(reader: PanelReader, row: int, name: Name | None) -> str:
     return "".join(group for group in groups if not (name and group.startswith(name.text)))
 
 
-def _is_of_host(reader: PanelReader, one: ParameterRow, group: str) -> bool:
-    """A plain "Radius" under "Stellar parameters" is not the planet's."""
-    label = reader.wordings.label
-    of_star = {"stellar", "star", "host"}.intersection(stems(group))
-    return bool(
-        of_star and label and {"planet", "exoplanet"} & label.stems and "_" not in one.wording.field.words[-1]
-    )
+def _is_of_another(reader: PanelReader, one: ParameterRow) -> bool:
+    """A plain "Radius" under "Stellar parameters" is not the planet's, but an "Orbital period" there is."""
+    label = " ".join(reader.table.rows[one.row])
+    own = set(one.wording.custom.usual.split())
+    group = set(stems(_group_words(reader, one.row, None)))
+    return bool(one.wording.foreign & group) and not own & (group | set(stems(label)))
+
+
+def _lettered(reader: PanelReader, column: int) -> Name | None:
+    """The planet's letter, where a row within the table heads each column with one."""
+    rows = [
+        row for row in range(len(reader.table.rows)) if PLANET_LETTER.fullmatch(reader.grid.cell(row, column))
+    ]
+    return reader.written(rows[0], column) if len(rows) == 1 and "sky" in reader.wordings.kinds else None
+
+
+def _in_full(reader: PanelReader, name: Name | None) -> Name | None:
+    """The heading "b" is short for "TOI-1 b" in a table about TOI-1."""
+    letter = PLANET_LETTER.fullmatch(name.text) if name else None
+    if not name or not letter or not reader.subject:
+        return name
+    host = re.sub(r"(?<=[\d ])[b-h]$", "", reader.subject.text).strip()
+    return structs.replace(name, meant=f"{host} {letter[1]}", linked=reader.subject.linked)
 
 
 def _column_object(reader: PanelReader, series: Series, *, alone: bool) -> tuple[Name | None, str]:
@@ -258,8 +273,6 @@ def _column_object(reader: PanelReader, series: Series, *, alone: bool) -> tuple
     chosen = next((name for name in objects if DESIGNATION.match(name)), objects[-1] if objects else None)
     name = reader.heading_name(series.column, re.sub(r" ?\([nN] ?= ?\d+\).*", "", chosen)) if chosen else None
     others = [tidy(other) for other in names if other is not chosen]
-    if name and re.fullmatch(r"(?:[Pp]lanet )?[b-h]", name.text) and reader.subject:
-        others.insert(0, reader.subject.text)
     return name, "" if alone and not name and not any(map(is_condition, others)) else "; ".join(others)
 
 

@@ -15,7 +15,7 @@ from sciwidgets.extraction.tables.objects import DITTO
 from sciwidgets.extraction.tables.reader import PanelReader
 from sciwidgets.extraction.tables.titles import is_condition
 from sciwidgets.extraction.tables.value_columns import ValueColumn
-from sciwidgets.extraction.vocabulary import BOOKKEEPING, DERIVED, PREPOSITIONS, stems
+from sciwidgets.extraction.vocabulary import BOOKKEEPING, DERIVED, PREPOSITIONS, kinds, stems
 from sciwidgets.extraction.wording import tidy
 
 _MAX_SETTINGS = 4
@@ -41,6 +41,11 @@ def read_rows(
     settings = _Settings(reader, used, min((column.series.column for column in columns), default=names))
     # Where many names recur, the cells that tell their rows apart matter in every row.
     is_crossed = 2 * sum(count for key, count in times.items() if key and count > 1) >= len(holders)
+    # A share means nothing without the oil or plant that it is a share of.
+    is_crossed |= any(column.wording.is_share for column in columns) and any(
+        at < names and kinds(stems(reader.grid.titles[at].name)) & {"preparation", "organism", "place"}
+        for at in settings.columns
+    )
     for row, holder in holders.items():
         repeated = is_crossed or (holder is not None and keys[holder] and times[keys[holder]] > 1)
         name = None if holder is None else found[holder]
@@ -99,11 +104,14 @@ def _read_row(
     setting: str,
 ) -> None:
     times = Counter(column.wording for column in columns)
+    # "FID %" and "MS %" say nothing beyond the field, and yet tell its columns apart.
+    plain = [column for column in columns if not column.variant]
+    is_unclear = len({(one.wording, one.scaling) for one in plain}) < len(plain)
     added = []
     for column in columns:
         if found := _add(reader, column, row, name, (row,)):
             if times[column.wording] > 1:
-                found.variant = column.variant
+                found.variant = column.variant or (column.series.title.name if is_unclear else "")
             else:
                 found.note = "; ".join(filter(None, (column.variant, found.note)))
             added.append(found)

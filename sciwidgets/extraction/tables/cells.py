@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from msgspec import Struct, structs
 
@@ -11,6 +12,7 @@ from sciwidgets.extraction.tables.series import Series
 from sciwidgets.extraction.tables.titles import NO_UNIT, overlaid, read_title, unit_cell
 from sciwidgets.extraction.wording import tidy
 from sciwidgets.quantities import Heading, Measurement, compatible, convert, parse_column
+from sciwidgets.quantities.columns import SPREAD_NAME
 
 _ASYMMETRIC = re.compile(r"(?=.*\+ ?(?P<plus>[\d.]*\d))(?=.*[−–-] ?(?P<minus>[\d.]*\d))[^eE×]*$")
 _REMARK = re.compile(
@@ -50,6 +52,8 @@ class Cells:
         cell = self.grid.cell(row, series.column)
         if _COUNT_AND_SHARE.search(series.title.name):
             scaling = NO_UNIT
+        if cell.endswith((")", "]")):
+            scaling = structs.replace(scaling, name=self._spread(row, series.column))
         length, remark = len(cell), ""
         measurement = self._parse(row, series.column, scaling)
         if measurement is None and (length := len(_before_remark(cell))) < len(cell):
@@ -61,6 +65,20 @@ class Cells:
         if measurement is None:
             return None
         return Reading(self._with_bounds(measurement, series, row, scaling), length, remark)
+
+    def _spread(self, row: int, column: int) -> str:
+        """What the heading, the row's label or a note says stands in brackets after a value: "(SD)"."""
+        table = self.grid.table
+        for text in (table.columns[column], self.grid.cell(row, self.grid.columns[0])):
+            if named := SPREAD_NAME.search(text):
+                return named[0]
+        return self._general_spread
+
+    @cached_property
+    def _general_spread(self) -> str:
+        table = self.grid.table
+        named = set(SPREAD_NAME.findall(" ".join([table.caption, *table.footnotes])))
+        return named.pop() if len(named) == 1 else ""
 
     def _parse(self, row: int, column: int, scaling: Heading, part: str = "") -> Measurement | None:
         if (key := (column, part, scaling)) not in self._parsed:

@@ -17,6 +17,7 @@ _NUMBER = re.compile(
     r"(?![A-Z]{3}|[A-Za-z]{1,2}[-,])"
 )
 _LEADING = re.compile(r"\d+(?:[.,]\d+)?")
+PLANET_LETTER = re.compile(r"(?:[Pp]lanet )?([b-h])")
 _MAX_LIFTED = 3
 
 
@@ -93,7 +94,7 @@ class Grid:
         run: list[int] = []
         for row in rows:
             filled = self.filled(row)
-            if len(filled) == 1 and len(self.columns) > 1 and self._heads_group(row, filled[0]):
+            if filled and len(self.columns) > 1 and self._heads_group(row, filled):
                 run.append(row)
             elif filled:
                 if run:
@@ -102,8 +103,12 @@ class Grid:
                 self.rows.append(row)
                 self.groups[row] = stack
 
-    def _heads_group(self, row: int, column: int) -> bool:
-        return column == self.columns[0] or is_words(self.cell(row, column))
+    def _heads_group(self, row: int, filled: list[int]) -> bool:
+        """A lone cell, or a title beside the letters that head planets' columns."""
+        first, *others = (self.cell(row, column) for column in filled)
+        if others:
+            return "planet" in first.lower() and all(map(PLANET_LETTER.fullmatch, others))
+        return filled[0] == self.columns[0] or is_words(first)
 
 
 def _spread(upper: Row, lower: Row) -> Row:

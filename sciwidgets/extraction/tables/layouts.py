@@ -21,10 +21,12 @@ from sciwidgets.extraction.tables.series import Series, find_series, lone_series
 from sciwidgets.extraction.tables.shares import settle_per_cent, share_columns
 from sciwidgets.extraction.tables.titles import fit_title, overlaid, read_title
 from sciwidgets.extraction.tables.value_columns import ValueColumn, headed_columns, sample_columns
-from sciwidgets.extraction.vocabulary import kinds, kinds_differ, stems
+from sciwidgets.extraction.vocabulary import ELEMENTS, kinds, kinds_differ, stems, word_set
 from sciwidgets.extraction.wording import Wording, Wordings
 
 Texts = list[tuple[Field, int]]
+
+_WAYS = word_set("method technique fit band filter instrument epoch condition")
 
 
 def read_panel(reader: PanelReader) -> None:
@@ -161,7 +163,7 @@ def _read(
     label = reader.wordings.label
     if names is None and len(columns) == 1 and _is_of_the_whole(reader.wordings, columns[0]):
         return
-    if names is None:
+    if names is None or (not is_headed and _lists_ways(reader, names)):
         read_unnamed_rows(reader, columns, texts, has_subject=True)
     elif is_headed or not label or not _lists_other_things(reader, label, names, columns):
         settle_per_cent(reader, columns, names)
@@ -177,20 +179,39 @@ def _read(
         reader.findings.reject("other-objects", reason, field, heading)
 
 
+def _lists_ways(reader: PanelReader, names: int) -> bool:
+    """Rows headed "Method" or "Band" are ways to measure one object, if the caption names one."""
+    heading = stems(reader.grid.titles[names].name)[-1:]
+    return bool(
+        _WAYS.intersection(heading)
+        and ("sky" in reader.wordings.kinds or (reader.subject and reader.subject.linked))
+    )
+
+
 def _lists_other_things(
     reader: PanelReader, label: Wording, names: int, columns: Sequence[ValueColumn]
 ) -> bool:
     """A table of microbes is no table of compounds. A "Sample" may be anything but a part of a mixture."""
     listed = kinds(stems(reader.grid.titles[names].name))
-    if _spans(label, columns) or (
-        not listed & reader.wordings.kinds
-        and columns
-        and all(_is_of_the_whole(reader.wordings, one) for one in columns)
+    if (
+        _spans(label, columns)
+        or _are_elements(reader, columns)
+        or (
+            not listed & reader.wordings.kinds
+            and columns
+            and all(_is_of_the_whole(reader.wordings, one) for one in columns)
+        )
     ):
         return True
     if listed == {"preparation"} and not any(column.wording.is_share for column in columns):
         return False
     return kinds_differ(reader.wordings.kinds, listed)
+
+
+def _are_elements(reader: PanelReader, columns: Sequence[ValueColumn]) -> bool:
+    """Whether chemicals are asked for, and the columns are headed by elements: "Pb", "Cd", "Zn"."""
+    headings = {name for column in columns for name in column.series.title.names[-1:]}
+    return "chemical" in reader.wordings.kinds and len(headings) > 2 and headings <= ELEMENTS
 
 
 def _spans(label: Wording, columns: Sequence[ValueColumn]) -> bool:
@@ -207,4 +228,9 @@ def _objects_are_in_headings(
     # Substances and what they act on are set against each other either way round.
     both = reader.wordings.kinds | kinds(stems(reader.grid.titles[names].name))
     is_assay = both in ({"chemical", "organism"}, {"chemical", "target"}) and not columns[0].wording.is_share
-    return is_assay or _spans(label, columns) or bool(label.pattern.search(reader.table.caption))
+    return (
+        is_assay
+        or _are_elements(reader, columns)
+        or _spans(label, columns)
+        or bool(label.pattern.search(reader.table.caption))
+    )

@@ -8,7 +8,7 @@ from collections.abc import Set
 from sciwidgets.extraction.citations import CITATION
 from sciwidgets.extraction.phrases import GENERIC
 from sciwidgets.extraction.tables.grid import Grid, is_number, is_words
-from sciwidgets.extraction.vocabulary import KIND_OF, NAMING, QUANTITIES, kinds, stems, word_set
+from sciwidgets.extraction.vocabulary import BOOKKEEPING, KIND_OF, NAMING, QUANTITIES, kinds, stems, word_set
 from sciwidgets.extraction.wording import Wordings
 
 DITTO = re.compile(r"[\"“”″〃]|''|,,|ditto|idem|ibid\.?|do\.", re.IGNORECASE)
@@ -149,7 +149,18 @@ def _summary_rows(grid: Grid, column: int, wordings: Wordings) -> set[int]:
             doubtful.add(row)
     # Where most rows look so, such things are what the table lists.
     listed = 2 * len(doubtful) > len(grid.rows) - len(summaries) and "chemical" not in wordings.kinds
+    if "chemical" in wordings.kinds:
+        summaries |= _unindexed_tail(grid)
     return summaries if listed else summaries | doubtful
+
+
+def _unindexed_tail(grid: Grid) -> set[int]:
+    """Rows after the last one with a peak number or retention index sum up the compounds above."""
+    indexes = [at for at in grid.numeric if BOOKKEEPING.intersection(stems(grid.titles[at].name)[:1])]
+    indexed = [row for row in grid.rows if any(is_number(grid.cell(row, at)) for at in indexes)]
+    blank = {row for row in grid.rows if not any(grid.cell(row, at) for at in indexes)}
+    tail = {row for row in blank if indexed and row > indexed[-1]}
+    return tail if len(tail) <= len(indexed) and 4 * len(blank - tail) < len(indexed) else set()
 
 
 def _sums_up(name: str) -> bool:

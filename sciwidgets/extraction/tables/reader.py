@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, cached_property, partial
 
 from msgspec import structs
@@ -20,6 +21,8 @@ from sciwidgets.papers.model import Paper
 from sciwidgets.quantities import Heading, is_blank
 from sciwidgets.records import Claim
 
+_RUNNING_NUMBER = re.compile(r"\d{1,3}[.)] (?=\S{3})")
+
 
 class PanelReader:
     def __init__(self, paper: Paper, block: int, grid: Grid, wordings: Wordings, findings: Findings) -> None:
@@ -36,16 +39,18 @@ class PanelReader:
     def subject(self) -> Name | None:
         return table_subject(self.paper, self.block)
 
-    def written(self, row: int, column: int, length: int | None = None) -> Name:
-        """A cell, or its first characters, as the paper's text has it."""
-        text = self.grid.cell(row, column)[:length]
+    def written(self, row: int, column: int, end: int | None = None, start: int = 0) -> Name:
+        """A cell, or a part of it, as the paper's text has it."""
+        text = self.grid.cell(row, column)[start:end]
         place = cell_place(self.paper, self.block, row, column)
-        if length is not None:
-            place = structs.replace(place, end=place.start + len(text) + text.count("|"))
+        start += place.start
+        place = structs.replace(place, start=start, end=start + len(text) + text.count("|"))
         return Name(text, row_evidence(self.table, row, column), place)
 
     def cell_name(self, row: int, column: int) -> Name:
-        return self.written(row, column, len(bare_name(self.grid.cell(row, column), self.table.footnotes)))
+        name = bare_name(self.grid.cell(row, column), self.table.footnotes)
+        counted = _RUNNING_NUMBER.match(name)
+        return self.written(row, column, len(name), counted.end() if counted else 0)
 
     def heading_name(self, column: int, text: str) -> Name | None:
         """An object named in a column's heading."""
@@ -53,11 +58,7 @@ class PanelReader:
         for row in reversed(self.grid.header_rows):
             for at in range(column, self.grid.columns[0] - 1, -1):
                 if (offset := self.grid.cell(row, at).find(text)) >= 0:
-                    cell = self.written(row, at)
-                    start = cell.place.start + offset
-                    return Name(
-                        text, cell.evidence, structs.replace(cell.place, start=start, end=start + len(text))
-                    )
+                    return self.written(row, at, offset + len(text), offset)
         place = head_place(self.paper, self.block, text, column)
         return Name(text, self.table.columns[column], place) if place else None
 
@@ -82,7 +83,7 @@ class PanelReader:
             return None
         written = self.written(row, column, reading.length)
         cited = cell_is_cited(self.table, row, column)
-        claim = self.findings.quantity_claim(field, reading.measurement, written, name, cited=cited)
+        claim = self.findings.quantity_claim(wording, reading.measurement, written, name, cited=cited)
         return self._add(claim, name, line, reading.remark) if claim else None
 
     def add_text(

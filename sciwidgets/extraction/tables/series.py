@@ -33,7 +33,10 @@ _AROUND = {
     )
     for role, words in _ROLES.items()
 }
-_UNIT = re.compile(r"units?", re.IGNORECASE)
+UNITS = re.compile(r"units?", re.IGNORECASE)
+_DESCRIPTION = re.compile(r"[A-Z][a-z-]{3}.* \(")
+# A value and then its spread: "1.3 (1.1–1.7)" under "OR (95% CI)".
+_WITH_SPREAD = re.compile(r"[−-]?[\d.,]+ ?(?:[(\[]|±)")
 _MAX_TITLE = 80
 
 
@@ -59,6 +62,9 @@ def find_series(grid: Grid, claimed: Container[int] = ()) -> list[Series]:
         if not _is_paired(column, roles):
             role = ""
         title = _without_role(grid.titles[column], subject) if role else grid.titles[column]
+        if role in ("interval", "error") and _holds_both(grid, column):
+            title = _without_role(title, _role(title)[1]) if _role(title)[0] == "value" else title
+            role = "value"
         owner = by_name.get(title.name.lower()) if role else None
         if role not in ("", "value") and not owner and found and _belongs_to(found[-1], title, role):
             owner = found[-1]
@@ -92,6 +98,11 @@ def _role(title: Title) -> tuple[str, str]:
         if found := pattern.fullmatch(named[-1].name):
             return role, found["before"] or found["after"] or ""
     return "", ""
+
+
+def _holds_both(grid: Grid, column: int) -> bool:
+    cells = [cell for row in grid.rows if (cell := grid.cell(row, column))]
+    return 2 * sum(bool(_WITH_SPREAD.match(cell)) for cell in cells) > len(cells)
 
 
 def _is_paired(column: int, roles: dict[int, tuple[str, str]]) -> bool:
@@ -135,7 +146,15 @@ def _is_second_estimate(grid: Grid, series: Series, column: int) -> bool:
 
 
 def unit_columns(grid: Grid) -> list[int]:
-    return [column for column in grid.textual if _UNIT.fullmatch(grid.titles[column].name.partition("^")[0])]
+    """Some tables head their descriptions ("Radius (R_J)") with "Units" too."""
+    headed = [
+        column for column in grid.textual if UNITS.fullmatch(grid.titles[column].name.partition("^")[0])
+    ]
+    return [
+        column
+        for column in headed
+        if 2 * sum(bool(_DESCRIPTION.match(grid.cell(row, column))) for row in grid.rows) < len(grid.rows)
+    ]
 
 
 def _attach_units(grid: Grid, found: list[Series]) -> None:

@@ -18,7 +18,7 @@ _STEP = re.compile(r"(?:time|day|week|month|year|cycle|pH|fraction|area|level) ?
 # Samples and elements, though some also spell a unit: "A", "Mg".
 _LABEL = re.compile(r"[A-Z]\d?|[a-z]\d|(?!Hz|Pa|Jy|Gy|[MG]a)[A-Z][a-z]|Min\.?")
 _LOOSE_PER_CENT = re.compile(r"(?<![\d.])(?<!\d )%")
-_PER_CENT_ONLY = re.compile(r"[(\[]?%[)\]]?(?:\^\S+|\*+)?")
+_PER_CENT_ONLY = re.compile(r"[(\[]?%(?:age)?[)\]]?(?:\^\S+|\*+)?")
 _COLUMN_NUMBER = re.compile(r"\(\d{1,2}\)")
 _SPREAD = re.compile(r"\s*(?:\(?(?:mean )?± ?(?:S\.?[DE]\.?M?|standard \w+)\)?|± ?[\d.]+(?= ?\D))", re.I)
 
@@ -110,7 +110,7 @@ def _level(written: str, above: str) -> Level:
     name, unit = heading.name, heading.unit
     if unit is None and _LOOSE_PER_CENT.search(name) and not re.search(r"\b[nN]o?\.? ?\(%", name):
         name, unit = tidy(_LOOSE_PER_CENT.sub(" ", name)), "%"
-    elif unit is None and re.search(r"\b[Pp]er ?cent(?:ages?)?\b", name):
+    elif unit is None and re.search(r"\b[Pp](?:er ?cent(?:ages?)?|ct)\b", name):
         unit = "%"
     return Level(written, name, Heading("", unit, heading.scale, heading.log))
 
