@@ -29,6 +29,14 @@ def find_all(texts):
     return {"spans": spans, "seconds": time.process_time() - started}
 
 
+def with_lists_split(passage):
+    """grobid-quantities labels "1, 2 and 3 kg" as one span and also each item, which is what we return."""
+    labels = []
+    for label in passage["measurements"]:
+        labels += [{"quantity": item} for item in label["values"]] if label.get("kind") == "list" else [label]
+    return {**passage, "measurements": labels}
+
+
 def accuracy(passages, spans):
     """The `numbers` F1 on the papers that rules were tuned on, on those held out, and on all."""
     by_text = {p["text"]: list(map(tuple, found)) for p, found in zip(passages, spans, strict=True)}
@@ -37,6 +45,7 @@ def accuracy(passages, spans):
         "F1 tuned": [passage for passage in passages if passage["doc"] not in aside],
         "F1 held out": [passage for passage in passages if passage["doc"] in aside],
         "F1 all": passages,
+        "F1 all, lists item by item": list(map(with_lists_split, passages)),
     }
     score = load_tool("score_quantities").score
     return {name: score(part, by_text.get)["numbers"] for name, part in parts.items()}

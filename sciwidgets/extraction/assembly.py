@@ -44,8 +44,12 @@ def _rows_of_lines(findings: Iterable[Finding]) -> list[Row]:
 def _rows_of_line(line: list[Finding]) -> list[Row]:
     """A row a variant. A value that has none, such as a distance beside two radii, holds for them all."""
     variants: dict[str, list[Row]] = defaultdict(list)
+    named = {comparable(found.variant) for found in line}
     for found in line:
-        rows, field = variants[comparable(found.variant)], found.claim.field
+        # The only mass, noted "A", goes with the temperature of A and not with that of B.
+        note = comparable(found.note)
+        rows = variants[comparable(found.variant) or (note if note in named else "")]
+        field = found.claim.field
         if rows and field not in rows[-1]:
             rows[-1][field] = found
         elif not (

@@ -30,6 +30,7 @@ class Custom(NamedTuple):
 
 _OF_STAR = "stellar star host primary"
 _OF_PLANET = "planet planetary companion"
+_APART = "projected galactocentric orbital"
 _CUSTOMS = (
     Custom("radius|planet radius", "R_p R_pl R", "planet", _OF_PLANET, _OF_STAR),
     Custom("mass|planet mass", "M_p M_pl m_p M", "planet", _OF_PLANET, _OF_STAR),
@@ -39,7 +40,10 @@ _CUSTOMS = (
     Custom("temperature|effective temperature", "T_eff", "star", "effective stellar", "equilibrium"),
     Custom("radius", "R_e r_e R_eff r_eff R_h r_h", "galaxy", "effective half light"),
     Custom("mass", "M_*", "galaxy", "stellar"),
-    *(Custom("distance", "D d", body, "heliocentric") for body in ("planet", "star", "galaxy")),
+    *(
+        Custom("distance", "D d D_⊙ d_⊙ D_L d_L", body, "heliocentric luminosity", _APART)
+        for body in ("planet", "star", "galaxy")
+    ),
     Custom("effective radius|half-light radius", "R_e r_e R_eff r_eff R_h r_h"),
     Custom("planet radius|planetary radius", "R_p R_pl"),
     Custom("planet mass|planetary mass", "M_p M_pl"),
@@ -56,6 +60,7 @@ _CUSTOMS = (
     Custom("parallax", "ϖ π"),
     Custom("metallicity", "[Fe/H]"),
     Custom("velocity dispersion", "σ σ_v σ_los"),
+    Custom("temperature", "T"),
     Custom("density", "ρ"),
     Custom("yield strength|yield stress", "YS σ_y σ_ys σ_0.2 σ0.2 Rp0.2"),
     Custom("tensile strength|ultimate tensile strength", "UTS σ_UTS σ_b R_m"),
@@ -83,6 +88,8 @@ _CUSTOMS = (
     Custom("minimum inhibitory concentration|minimal inhibitory concentration", "MIC"),
     Custom("minimum bactericidal concentration|minimal bactericidal concentration", "MBC"),
     Custom("inhibition zone|inhibition diameter", "IZ IZD DIZ ZOI ZI", usual="diameter"),
+    Custom("half-life", "t_1/2 T_1/2 t1/2 T1/2 t½", usual="elimination terminal"),
+    Custom("clearance", "CL"),
     Custom("odds ratio", "OR"),
     Custom("hazard ratio", "HR"),
 )
@@ -130,9 +137,10 @@ def custom_of(field: Field, body: str) -> Custom:
     for custom in fitting:
         symbols = {_key(symbol) for symbol in custom.symbols.split()}
         is_named = keys & {_key(name) for name in custom.names.split("|")}
-        if (is_named and (not given or given & symbols)) or (
-            not custom.body and any(len(key) > 2 for key in keys & symbols)
-        ):
+        is_abbreviated = any(len(key) > 2 for key in keys & symbols) or any(
+            len(word) > 1 and word.isupper() and word in custom.symbols.split() for word in field.words
+        )
+        if (is_named and (not given or given & symbols)) or (is_abbreviated and not custom.body):
             return custom
     return Custom("")
 

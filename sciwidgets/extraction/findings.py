@@ -92,8 +92,9 @@ class Findings:
     ) -> Claim | None:
         """The claim for a measurement, or None and a rejection when it is not in a unit of the field."""
         field, label = wording.field, name.meant or name.text if name else ""
-        if wording.body == "planet" and unit_body(measurement.unit) == "star":
-            reason = f"{written.text} is in {measurement.unit}, so it is taken to be the star's."
+        body = unit_body(measurement.unit)
+        if {body, wording.body} == {"planet", "star"} and body != unit_body(field.unit):
+            reason = f"{written.text} is in {measurement.unit}, so it is taken to be the {body}'s."
             self.reject("other-quantity", reason, field, written.text, label)
             return None
         if field.unit and not measurement.unit:

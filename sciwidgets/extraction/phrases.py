@@ -201,7 +201,7 @@ def name_in(phrase: Phrase | None, text: str, known: Container[str] = ()) -> Spa
     if not marked:
         return (words[0].start, phrase.end) if _is_plain_name(phrase) else None
     if all(_SYMBOL.fullmatch(words[at].text) or words[at].text in _METHODS for at in marked) or re.search(
-        "[<>=]", text[phrase.start : phrase.end]
+        "[<>=Δ]", text[phrase.start : phrase.end]
     ):
         return None
     noun = words[-1].text.rpartition("-")[2].lower()

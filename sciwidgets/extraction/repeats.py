@@ -126,7 +126,7 @@ def _slack(claim: Claim) -> float:
     """A median and a mean of one fit differ by a small part of its error."""
     if claim.value is None or claim.lo is None or claim.hi is None:
         return 0
-    return (claim.hi - claim.lo) / 50
+    return (claim.hi - claim.lo) / 20
 
 
 def _shape(claim: Claim) -> tuple[bool, ...]:

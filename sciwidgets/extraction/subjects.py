@@ -14,8 +14,8 @@ from sciwidgets.records import Place
 # A catalogue name or a formula: "TOI 837", "WASP-4 b", "NGC 1052-DF2", "LiFePO4".
 DESIGNATION = re.compile(
     r"(?<![\w^_.-])(?!(?:Table|Fig|Figure|Section|Paper|Part|Sector|Eq|In|At|The|Of|For|From|Since|DR\d)\b)"
-    r"(?:\d?[A-Z][A-Za-z]{0,11}[ -]?J?\d|(?:[A-Z][a-z]?){2,}\d)(?:[\w+−–-]|\.(?=\d)|[/@](?=\w))*(?: "
-    r"(?:[A-D]?[b-h]|[B-D])\b)?"
+    r"(?:\d?[A-Z][A-Za-z]{0,11}(?:-[A-Z]{1,4})?[ -]?J?\d|(?:[A-Z][a-z]?){2,}\d)"
+    r"(?:[\w+−–-]|\.(?=\d)|[/@](?=\w))*(?: (?:[A-D]?[b-h]|[B-D])\b)?"
 )
 _LETTERED = re.compile(r"([A-Z][a-z]+) (?:[IVX]{1,4}|[A-Z])(?=[:,]| is | has )")
 _MAX_TITLE = 500

@@ -53,7 +53,7 @@ NEUTRAL = word_set(
     corresponding respective high low higher lower highest lowest large small good excellent remarkable
     superior impressive outstanding promising encouraging very much significantly similar same improved
     enhanced precise approximate cgs elevated stable acceptable favorable favourable exceptional ultrahigh
-    moderate decent satisfactory considerable extremely"""
+    moderate decent satisfactory considerable extremely extraordinary appreciable"""
 )
 
 # Beside a field's word these make it another quantity.

@@ -101,7 +101,7 @@ def _through_pint(source: Unit, target: Unit) -> _Conversion | None:
         return None
     quantity = _registry().Quantity
     offset = 0.0
-    if source.base in TEMPERATURES and target.base in TEMPERATURES:
+    if {source.base, target.base} <= TEMPERATURES and not (source.difference or target.difference):
         offset = quantity(0.0, source.base).m_as(target.base) / target.scale
     try:
         factor = quantity(source.scale / target.scale, origin).m_as(goal)

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from sciwidgets.quantities.changes import is_difference
 from sciwidgets.quantities.expressions import QUALIFIER, read_measurement, share_power, take_interval
 from sciwidgets.quantities.measurement import Measurement
 from sciwidgets.quantities.mentions import is_mention, is_numbered, label_end
 from sciwidgets.quantities.notation import PlainText, skip
 from sciwidgets.quantities.numerals import ARTICLE, NUMBER_WORDS, Unreadable, has_decimal_comma
+from sciwidgets.quantities.units import as_difference
 from sciwidgets.quantities.values import CITATION, Reading
+from sciwidgets.quantities.vocabulary import TEMPERATURES
 
 # Each alternative begins with a literal character, which lets the regex engine skip ahead.
 _ENDINGS = {
@@ -172,6 +175,8 @@ def _measurement(source: PlainText, reading: Reading) -> Measurement:
     unit = source.as_written(*reading.unit_span) if reading.unit else None
     if unit and _LOG_OF.search(source.text, max(0, reading.start - _CONTEXT), reading.start + 1):
         unit = unit if unit.startswith(("dex", "log")) else f"log {unit}"
+    elif unit and reading.unit and reading.unit.base in TEMPERATURES and is_difference(source.text, reading):
+        unit = as_difference(unit)
     return Measurement(
         value=reading.value,
         lo=reading.lo,

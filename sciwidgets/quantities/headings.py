@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from sciwidgets.quantities.notation import DASH, plain
 from sciwidgets.quantities.terms import is_letter
-from sciwidgets.quantities.units import parse_unit, scan_unit
+from sciwidgets.quantities.units import as_difference, parse_unit, scan_unit
 from sciwidgets.quantities.values import CITATION
 from sciwidgets.quantities.vocabulary import COUNTS, SHARE, TIMES
 
@@ -47,6 +47,9 @@ _LOG = r"(?:[Ll]og|LOG|lg)(?:_?\{?10\}?)?"
 _LOG_OF = re.compile(rf"(?<![\w−–-]){_LOG}(?: |(?=[(\[A-Z]))(?!rank|likelihood|odds|reduction)")
 _LOG_NOTE = re.compile(rf" ?[(\[]{_LOG}(?: scale| units)?[)\]]")
 _OTHER_LOG = re.compile(r"\bln\b|[Ll]og_?\{?[2e]\b|[−–Δδ-] ?log")
+_OF_A_CHANGE = re.compile(
+    r"^[Δ∆]|\b(?<!hase )(?i:rise|(?:in|de)crease|difference|change|anomaly)(?: in | ?$)"
+)
 _DEX = re.compile(r" ?[(\[]dex[)\]]")
 _STATISTIC = re.compile(
     r"(?:[,;]? ?(?:mean|median|average)? ?± ?(?:S\.?D\.?|S\.?E\.?M?\.?|σ)|[,;] ?(?:mean|median|n ?= ?\d+))"
@@ -89,6 +92,8 @@ def parse_heading(text: str) -> Heading:
     if unit and (other := _OTHER_LOG.search(name)):
         # The cells under "ln P (days)" are not days.
         unit = f"{other[0]} {unit}"
+    elif unit and _OF_A_CHANGE.search(name):
+        unit = as_difference(unit)
     return Heading(" ".join(name.split()).replace(" ,", ",").strip(" ,;:"), unit, scale, log)
 
 

@@ -9,6 +9,7 @@ from sciwidgets.quantities.values import Reading
 _LABEL = re.compile(
     r"""(?:\b(?i:fig(?:ure)?s?|tab(?:le)?s?|eq(?:uation|n)?s?|ref(?:erence)?s?|sect?(?:ion)?s?|chapters?
               | schemes?|appendix|panels?|pages?|pp|versions?|claims?|examples?|lanes?|entry|entries)\.?
+         | \b(?:v|ver)\. | \bDOI:?
          | \b(?:[Nn]os?|[Vv]ol)\. | [§\#]
          | \b(?:NGC|IC|UGC|ESO|PGC|HD|HIP|HR|GJ|Gliese|TOI|KOI|KIC|TIC|EPIC|Abell|Messier|ATCC|DSM|NCTC|MTCC
               | ISO|ASTM|AISI|DIN)
@@ -33,6 +34,10 @@ _LONE_CAPITAL = re.compile(r"(?<!\w)[A-Z] \Z")
 _SUBSCRIPT_AND_CAPITAL = re.compile(r"\d [A-Z]")
 # A DOI, a decade, a locant, a confidence level, or two numbers side by side ("on day 14 250 mg").
 _LOOKALIKE = re.compile(r"10\.\d{4,5}/|(?:19|20)\d0s\b|\d,\d-[a-z]|[1-3][ -]?σ|\d\d? \d(?!00)\d\d(?!\d)")
+_DESCRIBES = re.compile(r"[ -](?:dimensional|sided?|way|tailed)\b")
+# The 1 of "a(1 − e)", and the −0.5 of "(a/1 mm) −0.5" where superscripts were lost.
+_IN_FORMULA = re.compile(r" ?[−+] ?[^\W\d]")
+_LOST_EXPONENT = re.compile(r"/[^()]{1,12}\) ?\Z")
 _CONFIDENCE = re.compile(r" ?(?:CI|CrI|confidence|credible)\b")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _INTEGERS = re.compile(r"\d+(?:[-–]\d+)?")
@@ -77,7 +82,7 @@ def is_mention(text: str, digit: int, before: str, reading: Reading, listed: boo
     if written[0].isalpha():
         if is_numbered(before) and not _names_a_plural(text, reading.end):
             return not listed
-        if before.endswith("-") or written == "One":
+        if before.endswith("-") or written == "One" or _DESCRIBES.match(text, reading.end):
             return True
         if written.lower() == "half":
             return not text.startswith((" of", " the", " as"), reading.end)
@@ -85,8 +90,10 @@ def is_mention(text: str, digit: int, before: str, reading: Reading, listed: boo
     whole = _INTEGERS.fullmatch(written)
     if (rest := _GOES_ON.match(text, reading.end)) and (whole or not rest[0].startswith(" ")):
         return True
+    if _IN_FORMULA.match(text, reading.end) and (before.endswith("(") or written == "1"):
+        return True
     if not whole:
-        return False
+        return _LOST_EXPONENT.search(before) is not None
     previous = _WORD_BEFORE.search(before)
     word, sign = previous.groups("") if previous else ("", "")
     if _YEAR.match(written) and len(written) in (4, 9):
@@ -101,6 +108,7 @@ def is_mention(text: str, digit: int, before: str, reading: Reading, listed: boo
         return (
             enclosed
             or before.endswith(")")
+            or _LOST_EXPONENT.search(before) is not None
             or (sign == "," and not listed and not _names_a_plural(text, reading.end))
         )
     if _NUMBERED.fullmatch(word):

@@ -9,7 +9,15 @@ from typing import NamedTuple
 from sciwidgets.errors import UnitError
 from sciwidgets.quantities.notation import plain
 from sciwidgets.quantities.terms import LETTER, Term, is_letter, read_exponent, read_terms
-from sciwidgets.quantities.vocabulary import COUNTS, PRODUCTS, PRODUCTS_BELOW_THE_LINE, SHARE, SYMBOLS, Symbol
+from sciwidgets.quantities.vocabulary import (
+    COUNTS,
+    PRODUCTS,
+    PRODUCTS_BELOW_THE_LINE,
+    SHARE,
+    SYMBOLS,
+    TEMPERATURES,
+    Symbol,
+)
 
 MAX_UNIT_LENGTH = 100
 _MAX_TERMS = 8
@@ -24,6 +32,8 @@ class Unit(NamedTuple):
     basis: str | None = None
     log: bool = False
     unknown: bool = False
+    # "Δ°C": a step on a temperature scale, which converts with no offset.
+    difference: bool = False
 
     @property
     def base(self) -> str | None:
@@ -85,6 +95,9 @@ def parse_unit(written: str) -> Unit | None:
     """The unit that a whole string spells, or None. The empty string is a plain number."""
     if len(written) > MAX_UNIT_LENGTH:
         return None
+    if written.startswith("Δ"):
+        point = parse_unit(written[1:])
+        return point._replace(difference=True) if point and point.base in TEMPERATURES else None
     text = " ".join(plain(written).split())
     factor = _LEADING_FACTOR.match(text)
     text = text[factor.end() :] if factor else text
@@ -93,6 +106,11 @@ def parse_unit(written: str) -> Unit | None:
         return None
     decade = int(factor["decade"].replace("−", "-")) if factor and factor["decade"] else 0
     return found[0]._replace(scale=found[0].scale * 10.0**decade)
+
+
+def as_difference(unit: str) -> str:
+    """The unit of a change: "Δ°C" for "°C". Only those of temperature differ."""
+    return f"Δ{unit}" if parse_unit(f"Δ{unit}") else unit
 
 
 def check_unit(unit: str) -> None:

@@ -250,6 +250,7 @@ PRODUCTS = frozenset(
         *((first, "second") for first in ("pascal", "joule", "newton", "volt", "erg")),
         *((first, "hour") for first in ("ampere", "watt")),
         *((first, "meter") for first in ("ohm", "newton", "tesla")),
+        ("meter", "parsec"),
         # In "h^-1 Mpc" h is the Hubble parameter; read as one unit, it converts to no length.
         ("hour", "parsec"),
         ("hour", "solar_mass"),

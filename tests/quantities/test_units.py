@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from sciwidgets import Measurement, UnitError, parse_quantity
-from sciwidgets.quantities import check_unit, compatible, convert
+from sciwidgets.quantities import check_unit, compatible, convert, find_quantities, parse_heading
 from sciwidgets.quantities.vocabulary import SYMBOLS
 
 
@@ -173,3 +173,24 @@ texts = ["60 min", "3600 s", "3.6e6 ms", "1 hour"] * 4
 assert {m.value for m in ThreadPoolExecutor(8).map(lambda t: parse_quantity(t, "h"), texts)} == {1}
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "kelvin", "celsius"),
+    [
+        ("It rose by 5 °C.", 5, 5),
+        ("It was 5 K warmer.", 5, 5),
+        ("An increase of 9 °F was seen.", 5, 5),
+        ("We used ΔT = 5 °C.", 5, 5),
+        ("It rose to 5 °C.", 278.15, 5),
+        ("Melting was complete by 5 °C.", 278.15, 5),
+    ],
+)
+def test_a_difference_of_temperature_converts_with_no_offset(text, kelvin, celsius):
+    (found,) = find_quantities(text)
+    assert (convert(found, "K").value, convert(found, "°C").value) == pytest.approx((kelvin, celsius))
+
+
+def test_a_heading_says_whether_its_temperatures_are_differences():
+    headings = ("Temperature rise (°C)", "Phase change temperature (°C)")
+    assert [parse_heading(heading).unit for heading in headings] == ["Δ°C", "°C"]

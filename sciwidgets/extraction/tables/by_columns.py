@@ -18,7 +18,7 @@ from sciwidgets.extraction.tables.objects import bare_name
 from sciwidgets.extraction.tables.reader import PanelReader
 from sciwidgets.extraction.tables.series import UNITS, Series, lone_series, unit_columns
 from sciwidgets.extraction.tables.titles import NO_UNIT, fit_title, is_condition, overlaid, read_title
-from sciwidgets.extraction.vocabulary import DERIVED, QUANTITIES, stems
+from sciwidgets.extraction.vocabulary import DERIVED, QUANTITIES, singular, stems
 from sciwidgets.extraction.wording import Wording, tidy
 from sciwidgets.quantities import Heading, compatible
 
@@ -28,15 +28,22 @@ _NOT_VALUES = re.compile(
     r"|[ptf](?:[ -]?values?)?|ess\w*|sig\w*|diff\w*|change|ratio)\b(?![.-] ?\w)|.*\b(?:prior|p[ -]value)",
     re.IGNORECASE,
 )
+# Headings of tests and effects, whose cells are not in the unit of their row.
+_STATISTIC = re.compile(
+    r"\b(?:a?[OHR]R|GMR|S?MD|AUC|ICC|CI|df|[βχ]\S?\d?|r|z|R\^?2)(?![\w.-]| [A-Z\d]| \d)"
+    r"|(?i:Cohen|effect size|cut-?off|sensitivity|specificity|coefficient|statistic|odds)"
+)
 _NOT_OBJECTS = re.compile(
     r"\b(?:this (?:work|study|paper)|literature|model|fit|solution|circular|eccentric|before|after"
-    r"|baseline|total"
+    r"|baseline|total|pre|post|follow-up|final"
     r"|all|overall|measured|observed|calculated|predicted|experiment(?:al)?|theor\w+|adopted|values?"
     r"|method)\b",
     re.IGNORECASE,
 )
+_SAMPLE_SIZE = re.compile(r" ?\([nN] ?= ?\d+\).*")
 _VALUE = re.compile("values?", re.IGNORECASE)
 _MEMBER = re.compile(r"(?:planet|star|sample|component|compound) \w{1,2}\b", re.IGNORECASE)
+_ARMS = ("control", "treatment", "drug", "patient", "case")
 _DESCRIBING = ("description", "definition", "meaning", "symbol", "parameter", "quantity", "property")
 
 
@@ -109,7 +116,10 @@ def read_columns(
         columns = [
             one
             for one in columns
-            if one.is_estimate or _NOT_OBJECTS.search(one.title.name) or CITATION.search(one.title.name)
+            if one.is_estimate
+            or _lettered(reader, one.column)
+            or _NOT_OBJECTS.search(one.title.name)
+            or CITATION.search(one.title.name)
         ]
     name_row = _name_row(reader, labels)
     owners = _group_objects(reader)
@@ -124,12 +134,13 @@ def read_columns(
     by_group = max(times.values(), default=0) > 1
     counts = Counter((one.wording, _key(owner_of[one.row])) for one in rows)
     for column in columns:
-        headed, setting = _column_object(reader, column, alone=len(columns) == 1)
+        headed, setting = _column_object(reader, column, columns)
         if name_row is not None and grid.cell(name_row, column.column):
             headed = reader.cell_name(name_row, column.column)
-        headed = _in_full(reader, headed or _lettered(reader, column.column))
+        top, letter = _in_full(reader, headed), _in_full(reader, _lettered(reader, column.column))
         for one in rows:
             owner = owner_of[one.row]
+            headed = top or (letter if letter and one.row > (letter.place.row or 0) else None)
             name = (owner or headed) if names is not None else (headed or owner)
             group = _group_words(reader, one.row, name)
             line = (-1 - column.column, _line_of(owner))
@@ -186,6 +197,8 @@ def _holds_values(series: Series, others: Sequence[Series]) -> bool:
     # Among columns "A" to "E", "F" is no test statistic.
     if len(series.title.name) == 1 and sum(len(other.title.name) == 1 for other in others[:10]) > 3:
         return True
+    if _STATISTIC.search(series.title.name) and not _SAMPLE_SIZE.search(series.title.name):
+        return False
     return not any(map(_NOT_VALUES.match, names)) and not DERIVED.intersection(stems(series.title.name)[-1:])
 
 
@@ -257,12 +270,12 @@ def _in_full(reader: PanelReader, name: Name | None) -> Name | None:
     return structs.replace(name, meant=f"{host} {letter[1]}", linked=reader.subject.linked)
 
 
-def _column_object(reader: PanelReader, series: Series, *, alone: bool) -> tuple[Name | None, str]:
+def _column_object(reader: PanelReader, series: Series, columns: Sequence[Series]) -> tuple[Name | None, str]:
     """The object in a column's heading, and what else the heading says."""
     names = [
         name
         for name in series.title.names
-        if not set(stems(name)) <= GENERIC | QUANTITIES or len(name) < 3 or name.lower() == "control"
+        if not set(stems(name)) <= GENERIC | QUANTITIES or len(name) < 3 or _is_arm(name, columns)
     ]
     objects = [
         name
@@ -271,9 +284,16 @@ def _column_object(reader: PanelReader, series: Series, *, alone: bool) -> tuple
         or _is_numbered(reader, series, name)
     ]
     chosen = next((name for name in objects if DESIGNATION.match(name)), objects[-1] if objects else None)
-    name = reader.heading_name(series.column, re.sub(r" ?\([nN] ?= ?\d+\).*", "", chosen)) if chosen else None
+    name = reader.heading_name(series.column, _SAMPLE_SIZE.sub("", chosen)) if chosen else None
     others = [tidy(other) for other in names if other is not chosen]
-    return name, "" if alone and not name and not any(map(is_condition, others)) else "; ".join(others)
+    return name, "" if len(columns) == 1 and not name and not any(map(is_condition, others)) else "; ".join(
+        others
+    )
+
+
+def _is_arm(name: str, columns: Sequence[Series]) -> bool:
+    """ "Treatment" beside "Control" names a group, but over all the columns it does not."""
+    return singular(name) in _ARMS and any(name not in one.title.names for one in columns)
 
 
 def _is_numbered(reader: PanelReader, series: Series, name: str) -> bool:

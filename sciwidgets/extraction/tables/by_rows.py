@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Mapping, Sequence
+
+from msgspec import structs
 
 from sciwidgets.extraction.fields import Field
 from sciwidgets.extraction.findings import Finding, Name
 from sciwidgets.extraction.phrases import name_key
-from sciwidgets.extraction.tables.objects import DITTO
+from sciwidgets.extraction.tables.grid import PLANET_LETTER, Grid
+from sciwidgets.extraction.tables.objects import DITTO, bare_name
 from sciwidgets.extraction.tables.reader import PanelReader
 from sciwidgets.extraction.tables.titles import is_condition
 from sciwidgets.extraction.tables.value_columns import ValueColumn
@@ -35,7 +36,9 @@ def read_rows(
     found = {
         holder: reader.cell_name(holder, names) for holder in set(holders.values()) if holder is not None
     }
-    keys = {holder: name_key(name.text) for holder, name in found.items()}
+    for row, host in _hosts(reader.grid, names, found).items():
+        found[row] = structs.replace(found[row], meant=f"{host} {found[row].text}")
+    keys = {holder: name_key(name.meant or name.text) for holder, name in found.items()}
     times = Counter(keys[holder] for holder in holders.values() if holder is not None)
     used = {names, *(column.series.column for column in columns), *(at for _, at in texts)}
     settings = _Settings(reader, used, min((column.series.column for column in columns), default=names))
@@ -50,6 +53,13 @@ def read_rows(
         repeated = is_crossed or (holder is not None and keys[holder] and times[keys[holder]] > 1)
         name = None if holder is None else found[holder]
         _read_row(reader, row, name, columns, texts, settings.of(row) if repeated else "")
+
+
+def _hosts(grid: Grid, names: int, found: Mapping[int, Name]) -> dict[int, str]:
+    """The star in the first column, for each planet that is named by its letter alone."""
+    if names == grid.columns[0] or not all(PLANET_LETTER.fullmatch(name.text) for name in found.values()):
+        return {}
+    return {row: host for row in found if (host := bare_name(grid.stub[row]))}
 
 
 def read_unnamed_rows(
@@ -152,13 +162,6 @@ class _Settings:
             )
         ][:_MAX_SETTINGS]
 
-    @cached_property
-    def _stub(self) -> dict[int, str]:
-        """The first column, in which a blank repeats the cell above."""
-        cells = (self.grid.cell(row, self.grid.columns[0]) for row in self.grid.rows)
-        filled: Iterator[str] = accumulate(cells, lambda above, cell: cell or above)
-        return dict(zip(self.grid.rows, filled, strict=True))
-
     def _is_condition(self, column: int) -> bool:
         return self.grid.titles[column].name.lower() in ("t", "temperature", "ph", "time", "year", "dose")
 
@@ -168,7 +171,7 @@ class _Settings:
         for column in self.columns:
             heading, cell = (
                 tidy(grid.table.columns[column]),
-                tidy(self._stub[row] if column == grid.columns[0] else grid.cell(row, column)),
+                tidy(grid.stub[row] if column == grid.columns[0] else grid.cell(row, column)),
             )
             if cell.strip("-–—"):
                 parts.append(f"{heading}: {cell}" if column in grid.numeric and heading else cell)

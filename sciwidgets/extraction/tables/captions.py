@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from sciwidgets.extraction.tables.titles import NO_UNIT, PER_CENT, unit_cell
@@ -12,16 +13,21 @@ from sciwidgets.papers.model import Table
 from sciwidgets.quantities import Heading, compatible
 
 _BRACKETED = re.compile(r"[(\[]((?:[^()\[\]]|\([^()]{1,20}\)){1,80})[)\]]")
-_SPELLED = re.compile(r"\b(?:in|as) (?:units of )?(?=((?:\S+ ){0,3}\S+))")
+_SPELLED = re.compile(r"\b(?:[Ii]n|as) (?:units of )?(?=((?:\S+ ){0,3}\S+))")
 _PER_CENT = re.compile(r"(?<![\d.])(?<!\d )%|\bper ?cent(?:ages?)?\b", re.IGNORECASE)
 _OF_VALUES = re.compile(r"\b(?:values?|data|results?|expressed|given|units?|are in|is in)\b", re.IGNORECASE)
 _MEASURED = (QUANTITIES | SHARES | {"effect"}) - {"yield", "time", "index", "number", "mass"}
-_STATISTICS = re.compile(
-    r"\b(?:correlations?|regressions?|loadings|ANOVA|analysis of variance|mean squares|odds ratios)\b",
+_OF_STATISTICS = re.compile(
+    r"\b(?:correlations?|regressions?|loadings|ANOVA|analysis of variance|mean squares"
+    r"|(?:odds|hazard) ratios|predictors of)\b",
     re.IGNORECASE,
 )
-_STATISTICS_FIELDS = word_set(
-    "r r2 p f t or odd ratio coefficient correlation slope intercept estimate beta n rmse"
+_ANOVA_HEADING = re.compile(r"d\.?f\.?|sources? of varia\w+|S\.?O\.?V\.?", re.IGNORECASE)
+# A table "by age group" holds no ages.
+_BINS = word_set("group class category band bracket")
+_MARK = re.compile(r"\^\{?([a-z*†‡§])\}?(?!\w)")
+STATISTICS = word_set(
+    "r r2 p f t df or hr odd ratio coefficient correlation slope intercept estimate beta n rmse"
 )
 _MAX_LENGTH = 1000
 
@@ -52,8 +58,26 @@ def _stated_units(text: str) -> list[tuple[int, Heading]]:
 
 def holds_statistics(table: Table, wording: Wording) -> bool:
     """In a table of correlations or regressions, a heading such as "pH" is over coefficients, not over pH."""
-    found = _STATISTICS.search(table.caption, 0, 200)
-    return bool(found) and not wording.stems & _STATISTICS_FIELDS
+    found = _OF_STATISTICS.search(table.caption, 0, 200)
+    return bool(found) and not wording.stems & STATISTICS
+
+
+def is_anova(table: Table) -> bool:
+    """Its headings keep their units, though the cells are mean squares."""
+    return any(map(_ANOVA_HEADING.fullmatch, table.columns[:2]))
+
+
+def column_unit(table: Table, column: int, wording: Wording) -> Heading:
+    """As `stated_unit`, but a note that a heading points to ("MIC^b") is for that column alone."""
+    own = set(_MARK.findall(table.columns[column]))
+    others = set(_MARK.findall(" ".join(table.columns))) - own
+    notes = [note for text in table.footnotes for note in re.split(r" (?=\^[a-z] )", text[:_MAX_LENGTH])]
+    marks = {note: found[1] for note in notes if (found := _MARK.match(note))}
+    units = {unit for note in marks if marks[note] in own for _, unit in _stated_units(note)}
+    if len(units) == 1 and not wording.is_share:
+        return units.pop()
+    kept = (note for note in notes if wording.is_share or marks.get(note) not in others)
+    return _unit_in(table.caption, kept, wording)
 
 
 def only_unit(table: Table) -> Heading:
@@ -64,7 +88,11 @@ def only_unit(table: Table) -> Heading:
 
 def stated_unit(table: Table, wording: Wording) -> Heading:
     """The unit that the caption or a note gives to a field."""
-    for text in (table.caption, *table.footnotes):
+    return _unit_in(table.caption, table.footnotes, wording)
+
+
+def _unit_in(caption: str, notes: Iterable[str], wording: Wording) -> Heading:
+    for text in (caption, *notes):
         text = text[:_MAX_LENGTH]
         general = set()
         for offset, unit in _stated_units(text):
@@ -74,7 +102,7 @@ def stated_unit(table: Table, wording: Wording) -> Heading:
             owner = _last_quantity(clause, wording)
             if owner == wording.field.name:
                 return unit
-            applies = text is table.caption or _OF_VALUES.search(clause) or wording.is_share
+            applies = text is caption or _OF_VALUES.search(clause) or wording.is_share
             if not owner and applies and compatible(unit.unit or "", wording.unit):
                 general.add(unit)
         if len(general) == 1:
@@ -103,7 +131,7 @@ def names_field(caption: str, wording: Wording) -> bool:
             "effect",
             "of",
         ]
-        is_other = DERIVED.intersection(before) or (DERIVED | QUANTITIES).intersection(after)
+        is_other = DERIVED.intersection(before) or (DERIVED | QUANTITIES | _BINS).intersection(after)
         if not is_setting and not is_other and len(mention[0]) > 1:
             return True
     return False

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import dropwhile, pairwise
+from itertools import accumulate, dropwhile, pairwise
 
 from sciwidgets.extraction.tables.titles import Title, read_title, unit_cell
 from sciwidgets.papers.model import Row, Table
@@ -75,6 +75,13 @@ class Grid:
     def textual(self) -> list[int]:
         others = sorted(set(self.columns) - set(self.numeric))
         return [column for column in others if any(is_words(self.cell(row, column)) for row in self.rows)]
+
+    @cached_property
+    def stub(self) -> dict[int, str]:
+        """The first column, in which a blank repeats the cell above."""
+        cells = (self.cell(row, self.columns[0]) for row in self.rows)
+        filled: Iterator[str] = accumulate(cells, lambda above, cell: cell or above)
+        return dict(zip(self.rows, filled, strict=True))
 
     @cached_property
     def header(self) -> list[Row]:

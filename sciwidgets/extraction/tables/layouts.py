@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -13,7 +14,7 @@ from sciwidgets.extraction.tables.by_columns import (
     read_columns,
 )
 from sciwidgets.extraction.tables.by_rows import read_rows, read_unnamed_rows
-from sciwidgets.extraction.tables.captions import holds_statistics, names_field
+from sciwidgets.extraction.tables.captions import STATISTICS, holds_statistics, is_anova, names_field
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.objects import name_column
 from sciwidgets.extraction.tables.reader import PanelReader
@@ -26,12 +27,15 @@ from sciwidgets.extraction.wording import Wording, Wordings
 
 Texts = list[tuple[Field, int]]
 
+_SPECIES = re.compile(r"[A-Z][a-z]?\. ?[a-z]{3}")
 _WAYS = word_set("method technique fit band filter instrument epoch condition")
 
 
 def read_panel(reader: PanelReader) -> None:
     """A field is looked for in the headings, then in the rows' labels, the group rows and the caption."""
     grid, wordings = reader.grid, reader.wordings
+    if is_anova(grid.table) and not any(wording.stems & STATISTICS for wording in wordings.quantities):
+        return
     series = _series(grid, wordings)
     columns = headed_columns(grid, series, wordings.quantities)
     taken = {column.series.column for column in columns}
@@ -126,8 +130,18 @@ def _unheaded_columns(
     # Beside columns headed by other quantities, the rest are not samples.
     if columns or not names_field(reader.table.caption, wording):
         return []
+    # A field that heads the rows' labels is what the table is arranged by.
+    stub = reader.grid.titles[reader.grid.columns[0]]
+    if len(stub.names) == 1 and wording.pattern.search(stub.name):
+        return []
     found = sample_columns(reader.grid, free, wording)
-    return [column for column in found if column.scaling.unit] or found
+    # Beside columns with units, one without is something else, unless the caption's unit is left to it.
+    own_units = {column.scaling.unit for column in found} - {None}
+    return [
+        column
+        for column in found
+        if column.scaling.unit or not own_units or column.fallback.unit not in (None, *own_units)
+    ]
 
 
 def _read_groups(reader: PanelReader, free: Sequence[Series], wording: Wording, names: int) -> bool:
@@ -195,7 +209,7 @@ def _lists_other_things(
     listed = kinds(stems(reader.grid.titles[names].name))
     if (
         _spans(label, columns)
-        or _are_elements(reader, columns)
+        or _headed_by_objects(reader, columns)
         or (
             not listed & reader.wordings.kinds
             and columns
@@ -208,10 +222,13 @@ def _lists_other_things(
     return kinds_differ(reader.wordings.kinds, listed)
 
 
-def _are_elements(reader: PanelReader, columns: Sequence[ValueColumn]) -> bool:
-    """Whether chemicals are asked for, and the columns are headed by elements: "Pb", "Cd", "Zn"."""
+def _headed_by_objects(reader: PanelReader, columns: Sequence[ValueColumn]) -> bool:
+    """Whether headings look like what is asked for: "Pb" and "Cd" for chemicals, "E. coli" for organisms."""
     headings = {name for column in columns for name in column.series.title.names[-1:]}
-    return "chemical" in reader.wordings.kinds and len(headings) > 2 and headings <= ELEMENTS
+    if "organism" in reader.wordings.kinds:
+        return len(headings) > 1 and all(map(_SPECIES.match, headings))
+    are_elements = len(headings) > 1 and headings <= ELEMENTS and any(len(name) > 1 for name in headings)
+    return "chemical" in reader.wordings.kinds and are_elements
 
 
 def _spans(label: Wording, columns: Sequence[ValueColumn]) -> bool:
@@ -230,7 +247,7 @@ def _objects_are_in_headings(
     is_assay = both in ({"chemical", "organism"}, {"chemical", "target"}) and not columns[0].wording.is_share
     return (
         is_assay
-        or _are_elements(reader, columns)
+        or _headed_by_objects(reader, columns)
         or _spans(label, columns)
         or bool(label.pattern.search(reader.table.caption))
     )

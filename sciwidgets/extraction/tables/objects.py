@@ -15,13 +15,16 @@ DITTO = re.compile(r"[\"“”″〃]|''|,,|ditto|idem|ibid\.?|do\.", re.IGNOREC
 
 _MARK = re.compile(r"\s*(?:\^(?:\{[a-z\d*†‡§¶#,() ]*\}|[a-z*†‡§¶#]|\d+|\*+)|[*†‡§¶#∗]+|\([*†]\))[,]?$")
 _SUMMARY = re.compile(
-    r"(?:(?:sub-?|grand |% ?)?totals?\b|sum\b|[Σ∑]|(?:(?:weighted|overall|grand) )?(?:mean|average"
-    r"|median)s?\b"
-    r"|(?:all|others?|overall|range|min(?:imum)?|max(?:imum)?|s\.?[de]\.?m?|std\.?(?: dev\.?)?|cv|lsd"
-    r"|[pf][ -]values?"
-    r"|significance|identified|not identified)(?:$| ?[(\[^_:%])|standard (?:dev|err)|(?:number|no\.) of\b"
-    r"|(?:all|other|identified) \w+s\b|\w+ identified\b)",
-    re.IGNORECASE,
+    r"""(?:sub-?|grand\ |%\ ?)?totals?\b | sum\b | [Σ∑]
+      | (?:(?:weighted|overall|grand)\ )?(?:mean|average|median)s?\b
+      | standard\ (?:dev|err) | (?:number|no\.)\ of\b
+      | (?:all|other|identified)\ \w+s\b | \w+\ identified\b
+      # Words and statistics that could also begin a name, so only a bracket or a mark may follow them.
+      | (?: all|others?|overall|range|min(?:imum)?|max(?:imum)?|(?:not\ )?identified
+          | s\.?[de]\.?[dm]?\.?\ ?±?|std\.?(?:\ dev\.?)?|cv|[lh]sd.*|(?-i:C\.?D\.?)
+          | [pf][ -]values?|[ft][ -]test|interaction|significance
+        )(?:$|\ ?[(\[^_:%])""",
+    re.IGNORECASE | re.VERBOSE,
 )
 # The plural of a family of substances heads or sums its members.
 _FAMILY = re.compile(
@@ -33,10 +36,12 @@ _FAMILY = re.compile(
 )
 _OF_THE_WHOLE = re.compile(r"\b[Yy]ield\b|[(\[] ?%|, %$")
 _MEASURED = re.compile(r"[−-]?\d*[.,]\d+(?: ?±.*)?|.*(?:°C|K|%)")
+_CATALOGUE = re.compile(r"(?![BHM]?JD|SNR|DEC|RMS|MAG)[A-Z]{3,4}|HD")
+_COMPOUND_NUMBER = re.compile(r"\d{1,3}[a-z]{1,2}(?!\w)")
 _NAMES_IF_FIRST = word_set("source formula type class method")
 _NOT_NAMES = word_set(
     """ref reference source citation author unit note comment remark description method formula
-    class type date cas"""
+    class type date cas ar r r1 r2 substituent"""
 )
 
 
@@ -88,9 +93,15 @@ def _rank(grid: Grid, column: int, wordings: Wordings) -> int | None:
     title = grid.titles[column]
     words = set(stems(title.name))
     is_first = column == grid.columns[0]
+    is_own_kind = wordings.kinds & kinds(words) or (words == {"product"} and "chemical" in wordings.kinds)
     if column in grid.numeric:
+        if is_own_kind and all(_COMPOUND_NUMBER.match(grid.cell(row, column)) for row in grid.rows):
+            return 0
         if title.scaling.unit or words & QUANTITIES - NAMING or not (is_first or words & NAMING - {"number"}):
             return None
+        # Numbers under the name of a catalogue: "KOI", "TIC".
+        if "sky" in wordings.kinds and _CATALOGUE.fullmatch(title.name):
+            return 2
         if not words & NAMING and any(_MEASURED.fullmatch(grid.cell(row, column)) for row in grid.rows):
             return None
         is_index = words <= {"peak", "number", "no", "id"} and words != {"id"}
@@ -100,7 +111,7 @@ def _rank(grid: Grid, column: int, wordings: Wordings) -> int | None:
     is_last = bool(grid.numeric) and column > grid.numeric[-1]
     if is_last and not words & (NAMING | GENERIC) and len({grid.cell(row, column) for row in grid.rows}) < 3:
         return None
-    if wordings.kinds & kinds(words):
+    if is_own_kind:
         return 0
     if words & {"name", "object", "designation"}:
         return 1

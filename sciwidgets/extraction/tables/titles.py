@@ -13,7 +13,9 @@ from sciwidgets.quantities import Heading, parse_heading
 NO_UNIT = Heading("", None, 1.0, False)
 PER_CENT = Heading("", "%", 1.0, False)
 
-_CONDITION = re.compile(r"[<>~≈+−-]?\d[\d.,]*(?:$| ?[^\W\d]{1,4}\b(?!-)| ?[%°]|[–-]\d)")
+_CONDITION = re.compile(
+    r"[<>~≈+−-]?\d[\d.,]*(?:$| ?[^\W\d]{1,4}\b(?!-)| ?[%°]|[–-]\d| (?:week|month|year|hour|cycle)s\b)"
+)
 _STEP = re.compile(r"(?:time|day|week|month|year|cycle|pH|fraction|area|level) ?=? ?[\d.]+", re.IGNORECASE)
 # Samples and elements, though some also spell a unit: "A", "Mg".
 _LABEL = re.compile(r"[A-Z]\d?|[a-z]\d|(?!Hz|Pa|Jy|Gy|[MG]a)[A-Z][a-z]|Min\.?")

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from sciwidgets.extraction.tables.captions import holds_statistics, stated_unit
+from sciwidgets.extraction.tables.captions import column_unit, holds_statistics
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.series import Series
 from sciwidgets.extraction.tables.titles import NO_UNIT, Title, fit_title, is_condition
@@ -45,7 +45,9 @@ def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Word
             if fit.match.distance == best and (scaling.unit or not holds_statistics(grid.table, wording)):
                 # A raw "Area" runs to millions, whatever the caption says of per cent.
                 is_raw = wording.is_share and max(grid.numbers(one.column), default=0) > 101
-                fallback = stated_unit(grid.table, wording) if wording.unit and not is_raw else NO_UNIT
+                fallback = (
+                    column_unit(grid.table, one.column, wording) if wording.unit and not is_raw else NO_UNIT
+                )
                 columns.append(
                     ValueColumn(wording, one, scaling, fit.variant, bool(fit.match.qualifier), fallback)
                 )
@@ -62,7 +64,6 @@ def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Word
 
 def sample_columns(grid: Grid, series: Sequence[Series], wording: Wording) -> list[ValueColumn]:
     """Columns headed only by samples or conditions, for a table known to hold the field."""
-    fallback = stated_unit(grid.table, wording)
     columns = []
     for one in series:
         is_share = wording.is_share and (SHARES - {"concentration", "conc"}).intersection(
@@ -72,7 +73,13 @@ def sample_columns(grid: Grid, series: Sequence[Series], wording: Wording) -> li
         fits = compatible(scaling.unit, wording.unit) if scaling.unit else True
         if fits and _names_sample(one.title, wording) and not _is_index(grid, one, scaling):
             columns.append(
-                ValueColumn(wording, one, scaling, variant_of(one.title, wording), fallback=fallback)
+                ValueColumn(
+                    wording,
+                    one,
+                    scaling,
+                    variant_of(one.title, wording),
+                    fallback=column_unit(grid.table, one.column, wording),
+                )
             )
     if wording.unit:
         return columns
