@@ -48,6 +48,10 @@ from .processors import RecordValidator as RecordValidator
 from .processors.chain import ProcessorChain as ProcessorChain
 from .processors.staged.envelope import Envelope as Envelope
 from .processors.staged.factory import ProcessorFactory as ProcessorFactory
+from .processors.staged.moments import merge_stats as merge_stats
+from .processors.staged.parquet import iter_output as iter_output
+from .processors.staged.parquet import read_output as read_output
+from .processors.staged.parquet import write_output as write_output
 from .processors.staged.processor import Processor as Processor
 from .quantities import Measurement as Measurement
 from .quantities import find_quantities as find_quantities
@@ -68,6 +72,12 @@ from .runs.run import Run as Run
 from .runs.shutdown import ShutdownSignal as ShutdownSignal
 from .samples import SAMPLE_FIELDS as SAMPLE_FIELDS
 from .samples import sample_papers as sample_papers
+from .search import LocalEmbedder as LocalEmbedder
+from .search import MemoryTextStore as MemoryTextStore
+from .search import MemoryVectorStore as MemoryVectorStore
+from .search import QueryError as QueryError
+from .search import SqliteTextStore as SqliteTextStore
+from .search import SqliteVectorStore as SqliteVectorStore
 from .search import Workspace as Workspace
 from .sources import FileSource as FileSource
 from .sources import TextSource as TextSource

@@ -28,9 +28,13 @@ def screen(extraction: Extraction, validator: Any, label_field: str | None) -> E
         violations = _violations(validator, entity)
         if not violations:
             screened.append(entity)
-        label = _shown(entity, label_field)
+        row: dict[str, Any] = {
+            "label": _shown(entity, label_field),
+            "claims": tuple(getattr(entity, "claims", ())),
+            "context": entity.get("context") or "",
+        }
         screened.rejections += (
-            Rejection(rule=rule, reason=reason, field=field, value=_shown(entity, field), label=label)
+            Rejection(rule=rule, reason=reason, field=field, value=_shown(entity, field), **row)
             for field, rule, reason in violations
         )
     return screened

@@ -8,3 +8,4 @@ from .model_server import in_turn as in_turn
 from .model_server import prompt_of as prompt_of
 from .sources import SourceContract as SourceContract
 from .state import StateContract as StateContract
+from .vectors import VectorStoreContract as VectorStoreContract

@@ -59,17 +59,25 @@ class Schema:
         try:
             made = self._model.model_validate(_nested(self._model, values, ""), by_alias=False, by_name=True)
         except ValidationError as error:
-            return [self._rejection(problem, values, row.label) for problem in error.errors()]
+            return [self._rejection(problem, values, row) for problem in error.errors()]
         dumped = made.model_dump(mode="json", by_alias=False)
         return Entity(cells | {name: _dotted(dumped, name) for name in self._names}, row.claims)
 
-    def _rejection(self, problem: Mapping[str, Any], values: Mapping[str, Any], label: str) -> Rejection:
+    def _rejection(self, problem: Mapping[str, Any], values: Mapping[str, Any], row: Row) -> Rejection:
         path = [str(step) for step in problem["loc"]]
         # A union or a list adds steps of its own after the field's.
         prefixes = (".".join(path[:length]) for length in range(len(path), 0, -1))
         field = next((prefix for prefix in prefixes if prefix in self._names), ".".join(path))
         value = shown(values[field]) if values.get(field) is not None else ""
-        return Rejection(rule=problem["type"], reason=problem["msg"], field=field, value=value, label=label)
+        return Rejection(
+            rule=problem["type"],
+            reason=problem["msg"],
+            field=field,
+            value=value,
+            label=row.label,
+            claims=tuple(row.claims),
+            context=row.context,
+        )
 
 
 def _slots(model: type[BaseModel], prefix: str, parents: Sequence[type]) -> Iterator[Slot]:
