@@ -83,9 +83,10 @@ async def test_each_value_links_to_its_own_object_only(extract, template):
 )
 async def test_each_value_links_to_its_own_field_only(extract, text):
     assert linked(await extract(text, {"name": "DF44", "radius": "3.1", "distance": "20"})) == [True, True]
+    wrong = [] if "Radius (kpc) | Distance" in text else [False]
     for fields in ("name, radius[kpc], distance[Mpc]", "name, radius[kpc]"):
-        assert linked(await extract(text, {"name": "DF44", "radius": "20"}, fields=fields)) == [False]
-    assert linked(await extract(text, {"name": "DF44", "distance": "3.1"})) == [False]
+        assert linked(await extract(text, {"name": "DF44", "radius": "20"}, fields=fields)) == wrong
+    assert linked(await extract(text, {"name": "DF44", "distance": "3.1"})) == wrong
 
 
 async def test_three_names_pair_with_three_values(extract):
@@ -175,3 +176,14 @@ async def test_a_value_does_not_take_another_values_condition(extract, paper):
         result = await extract(paper, item, fields=fields)
         assert len(linked(result)) == 2
         assert all(linked(result)) is expected
+
+
+async def test_values_from_each_others_columns_are_rejected(extract):
+    table = (
+        "| Name | Distance (Mpc) | Radius (kpc) |\n|---|---|---|\n| DF2 | 17.2 | 1.5 |\n| DF4 | 20.5 | 0.9 |"
+    )
+    swapped = {"name": "DF2", "radius": "17.2 kpc", "distance": "1.5 Mpc"}
+    result = await extract(table, swapped, {"name": "DF4", "radius": "0.9", "distance": "20.5"})
+    assert [(row["name"], row["radius"]) for row in result] == [("DF4", 0.9)]
+    assert [each.rule for each in result.rejections] == ["other-field"] * 2
+    assert "as the distance, not the radius" in result.rejections[0].reason

@@ -10,7 +10,7 @@ from sciwidgets.errors import UnitError
 from sciwidgets.extraction.model.index import PaperIndex, Span
 from sciwidgets.extraction.model.locator import Found, Locator
 from sciwidgets.extraction.model.mentions import Name, Names, find_text
-from sciwidgets.extraction.model.numbers import in_unit_of
+from sciwidgets.extraction.model.numbers import fits, in_unit_of
 from sciwidgets.extraction.model.properties import Vocabulary
 from sciwidgets.extraction.model.replies import as_text, is_empty, shown
 from sciwidgets.extraction.model.rows import Row
@@ -33,7 +33,7 @@ class EvidenceCheck:
         self._index = PaperIndex(paper)
         self._names = Names(self._index, filter(None, map(as_text, labels)))
         self._locator = Locator(self._index, self._names, vocabulary)
-        self._stamp = stamp
+        self._vocabulary, self._stamp = vocabulary, stamp
 
     def row(
         self, values: Mapping[str, Any], slots: Sequence[Slot], label: str | None, context: Any
@@ -87,10 +87,13 @@ class EvidenceCheck:
     ) -> list[tuple[Slot, Found]]:
         options = []
         for slot, text in said:
-            if places := self._locator.quantity(slot, text, name, context):
-                options.append((slot, text, places))
-            else:
+            if not (places := self._locator.quantity(slot, text, name, context)):
                 self._reject_missing(slot, text, label)
+            elif other := self._field_of_column(slot, places[0]):
+                reason = f"The paper gives {shown(text)!r} as the {other}, not the {slot.name}."
+                self._reject("other-field", reason, slot.name, text, label)
+            else:
+                options.append((slot, text, places))
         found = []
         chosen = self._locator.together([places for _, _, places in options])
         for (slot, text, _), place in zip(options, chosen, strict=True):
@@ -100,6 +103,13 @@ class EvidenceCheck:
             except UnitError as error:
                 self._reject("unit" if place.value.unit else "no-unit", str(error), slot.name, text, label)
         return found
+
+    def _field_of_column(self, slot: Slot, found: Found) -> str | None:
+        """Small models swap columns. A remark later in a cell may still be this field's."""
+        if found.linked or not (cell := found.cell) or not fits(found.value, slot):
+            return None
+        is_whole = cell.table.rows[cell.row][cell.column].startswith(found.value.text)
+        return self._vocabulary.other_field(slot.name, cell.heading) if is_whole else None
 
     def _words(
         self, said: Iterator[tuple[Slot, str]], name: Name | None, label: str, near: Sequence[Found]

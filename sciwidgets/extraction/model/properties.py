@@ -82,6 +82,12 @@ class Vocabulary:
         asked = {word for phrase in self._phrases.get(name, [words]) for word in phrase}
         return bool(words & _DERIVED) and not (asked & _DERIVED or "±" in heading or "mean" in words)
 
+    def other_field(self, name: str, heading: str) -> str | None:
+        """The field that a heading names in full, if it is plainly not this one's."""
+        if self.affinity(name, heading) != OTHER:
+            return None
+        return next((other for other in self._phrases if self.affinity(other, heading) == 1), None)
+
     def is_setting(self, name: str) -> bool:
         """Whether "at 20 Mpc" could give this field without naming it."""
         properties = self._properties.get(name)
