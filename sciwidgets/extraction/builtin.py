@@ -5,11 +5,10 @@ from __future__ import annotations
 import asyncio
 import hashlib
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
 
 import msgspec
 
+from sciwidgets.compute import remote_workers
 from sciwidgets.extraction.assembly import assemble
 from sciwidgets.extraction.fields import Field, parse_fields, table_columns
 from sciwidgets.extraction.findings import Findings
@@ -30,11 +29,16 @@ class BuiltinExtractor:
         self.columns = table_columns(self.fields)
         self._wordings = Wordings(self.fields)
 
+    def __reduce__(self) -> tuple[type[BuiltinExtractor], tuple[tuple[Field, ...]]]:
+        return BuiltinExtractor, (self.fields,)
+
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(msgspec.json.encode([NAME, _rules_digest(), self.fields])).hexdigest()[:16]
+        return hashlib.sha256(msgspec.json.encode([NAME, self.fields])).hexdigest()[:16]
 
     async def extract(self, paper: Paper) -> Extraction:
+        if workers := remote_workers.get():
+            return await workers.call(self.read, paper)
         return await asyncio.to_thread(self.read, paper)
 
     def read(self, paper: Paper) -> Extraction:
@@ -46,11 +50,3 @@ class BuiltinExtractor:
                 read_table(paper, block, wordings, findings)
         read_prose(paper, wordings, findings)
         return assemble(self.fields, findings)
-
-
-@cache
-def _rules_digest() -> str:
-    """Rows kept in a workspace are found again when the rules change."""
-    package = Path(__file__).parents[1]
-    sources = sorted(path for part in ("extraction", "quantities") for path in (package / part).rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

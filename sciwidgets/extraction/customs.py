@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sciwidgets.extraction.fields import Field, label_field
 from sciwidgets.extraction.vocabulary import stems, word_set
+from sciwidgets.papers.model import Paper
 from sciwidgets.quantities import Measurement, compatible, convert, find_quantities, parse_heading
 from sciwidgets.quantities.units import parse_unit
 
@@ -99,6 +100,8 @@ _BODIES = {
     "galaxy": word_set("galaxy udg"),
 }
 _MENTIONS_READ = 200
+_SIGN = re.compile("[=≈≃∼~]")
+_SYMBOL_REACH = 20
 _UNIT_REACH = 60
 # A symbol beside a unit further than this factor from the field's is some other quantity of that dimension.
 _SCALE_RANGE = 1e4
@@ -145,12 +148,21 @@ def custom_of(field: Field, body: str) -> Custom:
     return Custom("")
 
 
+def notation_of(paper: Paper) -> str:
+    """The parts of a paper that give symbols their values: its tables, and the words around each "="."""
+    text = paper.text
+    stated = (
+        text[max(0, sign.start() - _SYMBOL_REACH) : sign.end() + _UNIT_REACH] for sign in _SIGN.finditer(text)
+    )
+    return "\n".join([*(table.markdown for table in paper.tables), *stated])
+
+
 def symbol_is_used(pattern: re.Pattern[str], text: str, unit: str) -> bool:
     """Whether a paper sets a symbol beside a unit like the field's: "P (d)", "P = 3.1 d", "| P | d |"."""
     for found in islice(pattern.finditer(text), _MENTIONS_READ):
         after = text[found.end() : found.end() + _UNIT_REACH]
         cell, _, rest = after.partition("|")
-        if re.match(r" ?[=≈≃∼~]", after):
+        if _SIGN.match(after.lstrip(" ")):
             units = [one.unit for one in find_quantities(after)[:1] if one.start < 4] if unit else []
         elif "|" in after:
             opening = text[max(0, found.start() - 12) : found.start()].rpartition("|")[2]

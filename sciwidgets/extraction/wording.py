@@ -10,7 +10,14 @@ from itertools import islice
 from msgspec import Struct
 
 from sciwidgets.extraction import vocabulary
-from sciwidgets.extraction.customs import Custom, custom_of, field_body, listed_body, symbol_is_used
+from sciwidgets.extraction.customs import (
+    Custom,
+    custom_of,
+    field_body,
+    listed_body,
+    notation_of,
+    symbol_is_used,
+)
 from sciwidgets.extraction.fields import Field, label_field
 from sciwidgets.extraction.spellings import SUBSCRIPTED, any_of, is_symbol, letters_of
 from sciwidgets.extraction.vocabulary import (
@@ -91,12 +98,12 @@ class Wording:
         lowered = text.lower()
         return any(start in lowered for start in self._starts) and bool(self.pattern.search(text))
 
-    def with_abbreviations(self, text: str, headings: Set[str]) -> Wording:
+    def with_abbreviations(self, text: str, notation: str, headings: Set[str]) -> Wording:
         """This wording plus what a paper defines ("yield strength (YS)") and the usual symbols in it."""
         learned = {
             symbol
             for symbol in self.custom.symbols.split()
-            if not self.pattern.fullmatch(symbol) and symbol_is_used(any_of((symbol,)), text, self.unit)
+            if not self.pattern.fullmatch(symbol) and symbol_is_used(any_of((symbol,)), notation, self.unit)
         }
         for mention in self._spelled_out(text):
             before = "".join(text[max(0, mention.start() - 30) : mention.start()].split()[-1:])
@@ -218,9 +225,10 @@ class Wordings:
         """These wordings, with the abbreviations that a paper defines for them."""
         columns = " ".join(heading for table in paper.tables for heading in table.columns)
         headings = set(re.findall(r"\b[A-Z]{2,5}\b", columns))
+        notation = notation_of(paper)
         wordings = copy(self)
         wordings.quantities = [
-            wording.with_abbreviations(paper.text, headings) for wording in self.quantities
+            wording.with_abbreviations(paper.text, notation, headings) for wording in self.quantities
         ]
         return wordings
 

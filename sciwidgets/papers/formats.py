@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,12 +47,12 @@ _FIRST_TAG = re.compile(
     r"\s*(?:(?:<\?[^>]*>|<!--.*?-->)\s*)*+<(?:!doctype\s+)?(?:[\w-]+:)?([\w-]+)[\s>/\[]", re.I | re.S
 )
 _LATEX = re.compile(r"(?:^|\r)[ \t]*\\(?:document(?:class|style)\b|begin\s*\{document\})", re.M)
-_BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
+_CONTROLS = bytes((*range(0x09), *range(0x0E, 0x1B)))
 
 
 def read_paper(path: str | os.PathLike[str]) -> Paper:
     """Read a PDF, JATS, LaTeX, HTML, Word or text file. `PaperError` gives the cause if it cannot be read."""
-    path = Path(path).expanduser()
+    path = _located(path)
     with _opening():
         format = sniff_format(path)
         if format == "latex":
@@ -83,18 +84,19 @@ def read_paper(path: str | os.PathLike[str]) -> Paper:
 
 def sniff_format(path: str | os.PathLike[str]) -> str:
     """A file's format: by its first bytes, and by its name only where those leave it open."""
-    path = Path(path).expanduser()
+    path = _located(path)
     with _opening():
-        if path.is_dir():
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
             return "latex"
-        if path.exists() and not path.is_file():
+        if not stat.S_ISREG(mode):
             raise PaperError("This is a device or a pipe, not a file.")
         head = read_start(path, _HEAD_BYTES)
         if head.startswith(ZIP):
             return _zip_format(path)
     if not head:
         raise PaperError("The file is empty.")
-    named = SUFFIXES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+    named = SUFFIXES.get(os.path.splitext(path.name.lower().removesuffix(".gz"))[1])
     if head.lstrip().startswith(b"%PDF-") or (named == "pdf" and b"%PDF-" in head[:1024]):
         return "pdf"
     if is_tar(head):
@@ -112,7 +114,7 @@ def sniff_format(path: str | os.PathLike[str]) -> str:
 
 def paper_files(path: str | os.PathLike[str]) -> list[Path]:
     """Every file that reading `path` depends on: itself, and what a LaTeX paper includes."""
-    path = Path(path).expanduser()
+    path = _located(path)
     try:
         if sniff_format(path) != "latex":
             return [path]
@@ -129,9 +131,13 @@ def is_latex_root(path: str | os.PathLike[str]) -> bool:
     from sciwidgets.papers.latex import is_root_file
 
     try:
-        return is_root_file(Path(path).expanduser())
+        return is_root_file(_located(path))
     except (OSError, PaperError):
         return False
+
+
+def _located(path: str | os.PathLike[str]) -> Path:
+    return (path if isinstance(path, Path) else Path(path)).expanduser()
 
 
 def _zip_format(path: Path) -> str:
@@ -147,15 +153,17 @@ def _zip_format(path: Path) -> str:
 def _text_format(head: bytes, named: str | None) -> str:
     # Markup is ASCII, so without its zero bytes UTF-16 shows it too.
     wide = head.startswith((b"\xff\xfe", b"\xfe\xff"))
-    start = (head.replace(b"\0", b"") if wide else head).decode("latin-1").lstrip("ï»¿ÿþ")
-    if not start or len(_BINARY.findall(start)) > len(start) * (0.08 if wide else 0.02) + 1:
+    narrow = head.replace(b"\0", b"") if wide else head
+    start = narrow.decode("latin-1").lstrip("ï»¿ÿþ")
+    controls = len(narrow) - len(narrow.translate(None, _CONTROLS))
+    if not start or controls > len(start) * (0.08 if wide else 0.02) + 1:
         raise PaperError("The file holds binary data in no known format. Get it again, or save it as UTF-8.")
     tag = match[1].lower() if (match := _FIRST_TAG.match(start)) else None
     if tag in ("html", "head", "body") or (tag and named == "html" and "<front" not in start):
         return "html"
     if tag and (named == "jats" or start.lstrip().startswith("<?xml") or "<front" in start):
         return "jats"
-    if named == "latex" or (_LATEX.search(start) and "```" not in start):
+    if named == "latex" or ("\\" in start and _LATEX.search(start) and "```" not in start):
         return "latex"
     if tag and named == "pdf":
         return "html"

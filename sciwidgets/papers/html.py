@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 
-from sciwidgets.errors import PaperError
+from msgspec.structs import replace
+
 from sciwidgets.papers.builder import PaperBuilder
 from sciwidgets.papers.grid import Cell
+from sciwidgets.papers.html_access import is_full_text
 from sciwidgets.papers.html_page import (
     REFERENCE_LIST,
     article,
@@ -21,8 +23,8 @@ from sciwidgets.papers.inline import IMAGE, finish, finish_lines, without_contro
 from sciwidgets.papers.markdown import marked
 from sciwidgets.papers.markup import MarkupReader, Role
 from sciwidgets.papers.mathml import mathml
-from sciwidgets.papers.model import Paper, Paragraph, ParagraphKind, Table
-from sciwidgets.papers.sections import is_usual_heading, section_kind, split_table_label
+from sciwidgets.papers.model import Paper, ParagraphKind
+from sciwidgets.papers.sections import find_year, is_usual_heading, section_kind, split_table_label
 from sciwidgets.papers.xmltree import Element, empty
 
 _TAGS = {
@@ -60,19 +62,7 @@ _OTHER_PAPERS = re.compile(
     r"|(?:you m\w+|people|readers) (?:also|be interested)",
     re.I,
 )
-_REFUSAL = re.compile(
-    r"\b(?:40[0-9]|429|50[0-4]) (?:error|forbidden|not|un|bad|too|internal|service|gateway)"
-    r"|error\W+(?:code\W+)?[45]\d\d|(?:page|file|article|doi|content) not (?:found|available)"
-    r"|access (?:denied|to this|through your|options)|forbidden$|^not found|^error\b|just a moment"
-    r"|captcha|enable (?:javascript|cookies)|verify you are|redirecting|\b(?:sign|log) ?in\b|(?:purchase"
-    r"|buy|rent) (?:this|the|pdf|access|article)|subscri(?:be|ption)|get access|too many requests"
-    r"|(?:service|temporarily) unavailable|preparing to download",
-    re.I | re.M,
-)
-# A page with less running text than this, and no table, is not a whole paper.
-_SHORT_PAGE = 4000
-# Publishers pad the page of an abstract with up to this much other text.
-_PADDED_PAGE = 12_000
+_DATES = ("citation_publication_date", "citation_date", "citation_online_date", "dc.date")
 _PART_CHARACTERS = 6000
 _BOX_CHARACTERS = 4000
 
@@ -84,43 +74,26 @@ def read_html(source: str, *, named_pdf: bool = False) -> Paper:
     builder.ids = own_ids(root, meta)
     builder.title = finish(marked(meta.get("citation_title") or meta.get("dc.title") or ""))
     builder.reference_links = reference_links(root)
+    authors = tuple(
+        finish(tag.get("content", "")) for tag in root.iterfind(".//meta[@name='citation_author']")
+    )
     page_title = finish(root.findtext(".//title") or "")
     _HtmlReader(builder).read(root)
     builder.title = builder.title or page_title
     if (abstract := meta.get("citation_abstract")) and not builder.blocks:
         builder.paragraph(finish(marked(abstract)), "abstract")
-    return builder.paper(full_text=_is_full_text(builder, page_title, named_pdf))
+    return replace(
+        builder.paper(full_text=is_full_text(builder, page_title, named_pdf)),
+        authors=authors,
+        year=find_year(" ".join(meta.get(name, "") for name in _DATES)),
+        venue=finish(meta.get("citation_journal_title", "")),
+    )
 
 
 def table_rows(source: str) -> tuple[list[list[Cell]], int]:
     """The rows of a table that stands as HTML within Markdown."""
     table = parse_html(source).find(".//table")
     return ([], 0) if table is None else _HtmlReader(PaperBuilder("html")).table_rows(table)
-
-
-def _is_full_text(builder: PaperBuilder, page_title: str, named_pdf: bool) -> bool:
-    """False for an abstract's page. Raises for a page that a site sent in place of the paper."""
-    paragraphs = [block for block in builder.blocks if isinstance(block, Paragraph)]
-    prose = sum(len(block.text) for block in paragraphs if block.kind == "text")
-    sections = {
-        block.section for block in paragraphs if block.kind == "text" and is_usual_heading(block.section)
-    }
-    if prose > _PADDED_PAGE or len(sections) > 1 or any(isinstance(block, Table) for block in builder.blocks):
-        return True
-    text = "\n".join([page_title, builder.title, *(block.text for block in paragraphs)])
-    has_abstract = any(block.kind == "abstract" for block in paragraphs)
-    refused = _REFUSAL.search(text)
-    if prose > _SHORT_PAGE and not (refused and (has_abstract or named_pdf)):
-        return True
-    if (named_pdf and (refused or not sections)) or (refused and not has_abstract and not sections):
-        said = (page_title or " ".join(text.split()))[:100]
-        raise PaperError(
-            f"The file is an HTML web page ({said!r}), such as an error, sign-in or paywall page, "
-            "and not the paper. Download the paper again."
-        )
-    if not paragraphs:
-        raise PaperError("The web page holds no text. Save it again once it has loaded.")
-    return bool(sections) or not has_abstract
 
 
 class _HtmlReader(MarkupReader):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from msgspec.structs import replace
+
 from sciwidgets.errors import PaperError
 from sciwidgets.papers.builder import PaperBuilder
 from sciwidgets.papers.grid import Cell, span_count
@@ -11,7 +13,7 @@ from sciwidgets.papers.inline import IMAGE, finish, finish_lines, note_mark
 from sciwidgets.papers.markup import MarkupReader, Role
 from sciwidgets.papers.mathml import mathml
 from sciwidgets.papers.model import Paper, ParagraphKind
-from sciwidgets.papers.sections import find_doi
+from sciwidgets.papers.sections import find_doi, find_year
 from sciwidgets.papers.xmltree import Element, empty, parse_xml
 
 _SECTIONS = {"sec", "app", "ack", "ref-list", "notes", "glossary", "bio", "fn-group", "boxed-text"}
@@ -37,6 +39,7 @@ _TAGS = {
 }
 _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 _LINKS = {"bibr": Role.CITATION, "ref": Role.CITATION, "table-fn": Role.NOTE_MARK, "fn": Role.NOTE_MARK}
+_CONTRIBUTORS = "front/article-meta/contrib-group/contrib"
 _LOOSE_STOP = re.compile(" (?=[.,;:])")
 _TEX_DOCUMENT = re.compile(r"\\begin\{document\}(.*)\\end\{document\}", re.S)
 
@@ -83,7 +86,19 @@ class _JatsReader(MarkupReader):
         for part in article.iterchildren("back", "floats-group", "floats-wrap"):
             builder.section, builder.kind = "", "text"
             self.flow(part)
-        return builder.paper(full_text=full_text)
+        years = (find_year(year.text or "") for year in article.iterfind("front/article-meta/pub-date/year"))
+        return replace(
+            builder.paper(full_text=full_text),
+            authors=tuple(filter(None, map(self._author, article.iterfind(_CONTRIBUTORS)))),
+            year=min(filter(None, years), default=None),
+            venue=self.text(article.find("front/journal-meta//journal-title")),
+        )
+
+    def _author(self, contributor: Element) -> str:
+        if contributor.get("contrib-type", "author") != "author":
+            return ""
+        name = " ".join(self.text(contributor.find(f"*/{part}")) for part in ("given-names", "surname"))
+        return name.strip() or self.text(next(contributor.iterchildren("string-name", "collab"), None))
 
     def role(self, element: Element) -> Role:
         if element.tag != "xref":

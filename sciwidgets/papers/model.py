@@ -96,6 +96,10 @@ class Paper(Struct, frozen=True, omit_defaults=True, dict=True):
     full_text: bool = True
     # The works that it cites, where the reference list gives their ids: "doi:10.1000/x", "pmid:123".
     references: tuple[str, ...] = ()
+    # Known only where the format marks them: JATS, and a web page's metadata.
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    venue: str = ""
 
     @cached_property
     def text(self) -> str:

@@ -48,6 +48,7 @@ _TABLE_LABEL = re.compile(_LABEL.format(names=r"table|tab\.|tabla|tabela|tabelle
 _FIGURE_LABEL = re.compile(_LABEL.format(names=r"figure|fig\.?|figura|scheme|chart"))
 _SENTENCE_GOES_ON = re.compile(r"[a-z]{2,}\b(?![-‐])|[,;)]")
 
+_YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"{}]{1,200}")
 _ARXIV = re.compile(
     r"arxiv(?:\s?:\s?|\.org/(?:abs|pdf|html)/|\.)(\d{4}\.\d{4,5}|[a-z-]{2,20}(?:\.[a-z]{2})?/\d{7})(?!\d)",
@@ -111,6 +112,11 @@ def find_arxiv_id(text: str) -> str | None:
     """The first arXiv id, without its version."""
     match = _ARXIV.search(text)
     return match[1] if match else None
+
+
+def find_year(date: str) -> int | None:
+    match = _YEAR.search(date)
+    return int(match[0]) if match else None
 
 
 def find_ids(text: str) -> dict[str, str]:

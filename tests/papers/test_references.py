@@ -43,3 +43,16 @@ def test_a_pages_ids_come_from_the_links_in_its_reference_list(tmp_path):
     <ol class="references"><li>Ames 2001. <a href="https://doi.org/10.1000%2Fa1?via=x">Crossref</a>
     <a href="https://pubmed.ncbi.nlm.nih.gov/1234567/">PubMed</a></li></ol></body></html>"""
     assert references(tmp_path, "paper.html", text) == ("doi:10.1000/a1", "pmid:1234567")
+
+
+def test_jats_and_pages_give_authors_year_and_venue(read):
+    jats = """<article><front><journal-meta><journal-title>Notes</journal-title></journal-meta><article-meta>
+    <contrib-group><contrib><name><surname>Doe</surname><given-names>J.</given-names></name></contrib>
+    <contrib contrib-type="editor"><name><surname>Roe</surname></name></contrib></contrib-group>
+    <pub-date><year>2021</year></pub-date><pub-date><year>2020</year></pub-date>
+    </article-meta></front><body><p>Text.</p></body></article>"""
+    page = """<html><head><meta name="citation_author" content="J. Doe">
+    <meta name="citation_date" content="2020/05/01"><meta name="citation_journal_title" content="Notes">
+    </head><body><p>Text.</p></body></html>"""
+    for paper in (read("paper.xml", jats), read("paper.html", page)):
+        assert (paper.authors, paper.year, paper.venue) == (("J. Doe",), 2020, "Notes")

@@ -4,6 +4,7 @@
 <journal-meta><journal-title-group><journal-title>Fictional Astrophysics Reports</journal-title></journal-title-group></journal-meta>
 <article-meta>
 <title-group><article-title>Flat-fielding a wide-field camera for low surface brightness imaging</article-title></title-group>
+<pub-date><year>2019</year></pub-date>
 <abstract>
 <p>Imaging of very faint, extended sources is limited by the flatness of the sky rather than by photon noise. We compare three ways of flat-fielding a mosaic camera and find that night-sky flats leave the smallest residuals.</p>
 <p>This is a fictional sample paper: its objects, instruments and values are made up.</p>

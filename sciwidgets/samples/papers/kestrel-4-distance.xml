@@ -4,6 +4,7 @@
 <journal-meta><journal-title-group><journal-title>Fictional Astrophysics Reports</journal-title></journal-title-group></journal-meta>
 <article-meta>
 <title-group><article-title>Kestrel-4 lies behind the Kestrel group</article-title></title-group>
+<pub-date><year>2023</year></pub-date>
 <abstract>
 <p>We resolve the red giant branch of the unusually large dwarf galaxy Kestrel-4 and find that it is not a member of the group in which it was discovered. It is an isolated, quiescent galaxy in the background.</p>
 <p>This is a fictional sample paper: its objects, instruments and values are made up.</p>

@@ -4,6 +4,7 @@
 <journal-meta><journal-title-group><journal-title>Fictional Astrophysics Reports</journal-title></journal-title-group></journal-meta>
 <article-meta>
 <title-group><article-title>Ultra-diffuse galaxies in the Marlin cluster</article-title></title-group>
+<pub-date><year>2021</year></pub-date>
 <abstract>
 <p>We report eight ultra-diffuse galaxies in the outskirts of the Marlin cluster. They are as large as giant spirals but hold a hundred times fewer stars. Globular cluster luminosity functions place seven of them in the cluster.</p>
 <p>This is a fictional sample paper: its objects, instruments and values are made up.</p>

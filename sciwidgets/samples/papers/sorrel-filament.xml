@@ -4,6 +4,7 @@
 <journal-meta><journal-title-group><journal-title>Fictional Astrophysics Reports</journal-title></journal-title-group></journal-meta>
 <article-meta>
 <title-group><article-title>Star-forming dwarfs along the Sorrel filament</article-title></title-group>
+<pub-date><year>2022</year></pub-date>
 <abstract>
 <p>We measure sizes and stellar masses for six star-forming dwarf galaxies along the Sorrel filament. At a given mass they are as large as dwarfs in groups, which suggests that filaments do little to change the structure of small galaxies.</p>
 <p>This is a fictional sample paper: its objects, instruments and values are made up.</p>

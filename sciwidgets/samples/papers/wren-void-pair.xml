@@ -4,6 +4,7 @@
 <journal-meta><journal-title-group><journal-title>Fictional Astrophysics Reports</journal-title></journal-title-group></journal-meta>
 <article-meta>
 <title-group><article-title>A pair of dwarf galaxies in the Wren void</article-title></title-group>
+<pub-date><year>2023</year></pub-date>
 <abstract>
 <p>We describe two blue dwarf galaxies near the centre of the Wren void. Both are extremely metal-poor, and they appear to be approaching each other for the first time.</p>
 <p>This is a fictional sample paper: its objects, instruments and values are made up.</p>
