@@ -1,0 +1,1 @@
+"""Checking a run against its papers: decisions, evidence, evaluation and the report."""

@@ -1,0 +1,191 @@
+"""A user's own table of right answers, read as entries in the run's units."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+from msgspec.structs import replace
+
+from sciwidgets.errors import ColumnError, ConfigError, QuantityError, UnitError
+from sciwidgets.extraction.fields import Field, label_field
+from sciwidgets.quantities import (
+    Heading,
+    Measurement,
+    compatible,
+    convert,
+    is_blank,
+    parse_column,
+    parse_heading,
+)
+from sciwidgets.records import Claim
+from sciwidgets.review.entries import Entry
+from sciwidgets.review.paper_names import PaperNames
+from sciwidgets.review.readings import bare_claim
+from sciwidgets.tables import read_table
+
+_PAPER_COLUMNS = ("record id", "paper", "paper id", "file", "filename", "doi", "arxiv", "pmid", "source")
+_NAME_COLUMNS = ("name", "label", "object")
+_PARTS = ("lo", "hi", "err", "error", "text")
+
+
+class Labels:
+    """`papers` is None if the table does not say which paper a value is from."""
+
+    def __init__(self, table: Any, fields: Sequence[Field], known: PaperNames) -> None:
+        self._cells = _text_columns(table)
+        self._columns = _field_columns(list(self._cells), fields)
+        self._used = {column for column, _ in self._columns.values()}
+        self.notes: list[str] = []
+        self.papers: set[str] | None = None
+        label = label_field(fields)
+        names = self._names(label)
+        record_ids = self._record_ids(known, len(names))
+        if label is None and self.papers is None:
+            raise ColumnError("The run names no objects, so the labels need a column record_id or paper.")
+        self.fields = [field for field in fields if field.name in self._columns]
+        if len(fields) > 1 and self.fields == [label]:
+            raise ColumnError(
+                f"No column of the labels is named like a field ({_listed(f.name for f in fields)}). "
+                f"They have {_listed(self._cells)}. Rename them."
+            )
+        contexts = self._take("context") or [""] * len(names)
+        self.entries = [
+            Entry(record_id, name, context, claim)
+            for field in self.fields
+            for record_id, name, context, claim in zip(
+                record_ids, names, contexts, self._claims(field), strict=True
+            )
+            if claim and record_id is not None
+        ]
+        parts = {f"{column}_{part}" for column in self._used for part in _PARTS}
+        if unused := [column for column in self._cells if column not in self._used | parts]:
+            self.notes.append(f"Columns that match no field: {_listed(unused)}.")
+        if unscored := [field.name for field in fields if field not in self.fields]:
+            self.notes.append(f"Fields with no labels: {_listed(unscored)}.")
+
+    def _take(self, *words: str) -> list[str] | None:
+        free = [column for column in self._cells if column not in self._used]
+        column = next((column for word in words for column in free if _plain(column) == word), None)
+        if column is None:
+            return None
+        self._used.add(column)
+        return self._cells[column]
+
+    def _names(self, label: Field | None) -> list[str]:
+        if label is None:
+            return [""] * len(next(iter(self._cells.values())))
+        if label.name not in self._columns:
+            column = next((each for each in self._cells if _plain(each) in _NAME_COLUMNS), None)
+            if column is None or column in self._used:
+                raise ColumnError(
+                    f"The labels need a column {label.name!r} that names each object. "
+                    f"They have {_listed(self._cells)}."
+                )
+            self._columns[label.name] = column, Heading(column)
+            self._used.add(column)
+        return self._cells[self._columns[label.name][0]]
+
+    def _record_ids(self, known: PaperNames, count: int) -> list[str | None]:
+        """None for a paper that the run did not list."""
+        cells = self._take(*_PAPER_COLUMNS)
+        if cells is None or not any(cells):
+            return [""] * count
+        found = {name: known.find(name) for name in dict.fromkeys(cells)}
+        if shared := next((name for name, ids in found.items() if len(ids) > 1), None):
+            raise ColumnError(
+                f"In the labels, {shared!r} could be {_listed(found[shared])}. Use the record_id."
+            )
+        self.papers = {ids[0] for ids in found.values() if ids}
+        if not self.papers:
+            raise ColumnError(
+                f"The labels' papers ({_listed(found)}) are none of the run's. Name them by record_id, file "
+                "name, DOI or title, or drop that column."
+            )
+        if strangers := [name or "(blank)" for name, ids in found.items() if not ids]:
+            self.notes.append(f"Labels left out, as their papers are not in the run: {_listed(strangers)}.")
+        return [found[name][0] if found[name] else None for name in cells]
+
+    def _claims(self, field: Field) -> Iterator[Claim | None]:
+        column, heading = self._columns[field.name]
+        cells = self._cells[column]
+        if field.is_text:
+            yield from (bare_claim(field.name, cell, "") if cell else None for cell in cells)
+            return
+        values, lows, highs = (
+            self._measurements(name, heading, field) if name in self._cells else [None] * len(cells)
+            for name in (column, f"{column}_lo", f"{column}_hi")
+        )
+        for found, low, high in zip(values, lows, highs, strict=True):
+            if found is None and (bound := low or high):
+                found = replace(bound, value=None, lo=low and low.value, hi=high and high.value)
+            if found is None:
+                yield None
+            else:
+                claim = bare_claim(field.name, found.text, "")
+                yield replace(claim, value=found.value, lo=found.lo, hi=found.hi, unit=field.unit or "")
+
+    def _measurements(self, column: str, heading: Heading, field: Field) -> Iterator[Measurement | None]:
+        cells = self._cells[column]
+        for number, (cell, found) in enumerate(zip(cells, parse_column(cells, heading), strict=True), 1):
+            where = f"In row {number} of the labels, under {column!r}"
+            if found is None and not is_blank(cell):
+                raise QuantityError(f"{where}: {cell!r} is not one measurement.")
+            try:
+                yield convert(found, field.unit) if found and found.unit and field.unit else found
+            except UnitError as error:
+                raise UnitError(f"{where}: {error}") from None
+
+
+def _text_columns(table: Any) -> dict[str, list[str]]:
+    """As text, which keeps the digits that were printed."""
+    if isinstance(table, str | os.PathLike):
+        table = read_table(table, text=True)
+    elif isinstance(table, list | dict):
+        table = pd.DataFrame(table)
+    if not isinstance(table, pd.DataFrame):
+        raise ConfigError(f"The labels must be a DataFrame or a file's path, not {type(table).__name__}.")
+    if any(name is not None and name not in table.columns for name in table.index.names):
+        table = table.reset_index()
+    if table.empty:
+        raise ColumnError("The labels have no rows.")
+    if not table.columns.is_unique:
+        raise ColumnError("The labels have two columns of one name. Rename or drop one.")
+    return {
+        str(name).strip(): column.astype("str").fillna("").str.strip().tolist()
+        for name, column in table.items()
+    }
+
+
+def _field_columns(columns: list[str], fields: Sequence[Field]) -> dict[str, tuple[str, Heading]]:
+    """`radius`, `R_e (pc)`, `radius_pc` and `log mass` each give their field."""
+    words = {_plain(word): field for field in reversed(fields) for word in field.words}
+    words |= {field.name: field for field in fields}
+    found: dict[str, tuple[str, Heading]] = {}
+    for column in columns:
+        stem, _, suffix = column.rpartition("_")
+        readings = [Heading(column), parse_heading(column), Heading(stem, suffix)]
+        for at, heading in enumerate(readings):
+            field = words.get(heading.name) or words.get(_plain(heading.name))
+            if field is None or (at and field.is_text):
+                continue
+            if at == 2 and (suffix in _PARTS or not compatible(suffix, field.unit)):
+                continue
+            if field.name in found:
+                raise ColumnError(
+                    f"The labels give {field.name} twice: {found[field.name][0]!r} and {column!r}."
+                )
+            found[field.name] = column, heading
+            break
+    return found
+
+
+def _plain(heading: str) -> str:
+    return " ".join(heading.casefold().replace("_", " ").split())
+
+
+def _listed(names: Any) -> str:
+    names = list(names)
+    return ", ".join(names[:12]) + (f" and {len(names) - 12:,} more" if len(names) > 12 else "")
