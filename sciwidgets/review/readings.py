@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from decimal import Decimal
 from numbers import Real
 from typing import Any
 
@@ -90,7 +91,7 @@ def written_numbers(value: float | None, lo: float | None, hi: float | None) -> 
     if lo is None or hi is None:
         return middle + power
     up, down = _number((hi - value) / scale, 2), _number((value - lo) / scale, 2)
-    text = f"{middle} ± {up}" if up == down else f"{middle}^{{+{up}}}_{{-{down}}}"
+    text = f"{middle} ± {up}" if up == down else f"{middle} +{up}/-{down}"
     return f"({text}){power}" if power else text
 
 
@@ -100,4 +101,4 @@ def _number(number: float, digits: int) -> str:
     if digits < 4 or not math.isclose(printed, number, rel_tol=1e-13):
         short = float(f"{number:.4g}")
         printed = short if math.isclose(short, number, rel_tol=1e-6) else float(f"{number:.{digits}g}")
-    return f"{printed:.{_PRINTED_DIGITS}g}"
+    return f"{Decimal(f'{printed:.{_PRINTED_DIGITS}g}'):f}"

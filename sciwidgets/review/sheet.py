@@ -77,12 +77,11 @@ class Sheet:
         label = str(cells.get(self.label_field) or "")
         row = self._new_row(cells, label)
         row.values = [Value(row, claim) for claim in claims if claim.field in self.fields]
-        if len(claims) != len(self.fields):
-            # A schema's choice has no place in the paper, and a user's own extractor may give none.
-            claimed = {claim.field for claim in claims}
-            for name, field in self.fields.items():
-                if name not in claimed and cells.get(name) not in (None, "", []):
-                    row.values.append(Value(row, _unplaced(field, cells[name], label)))
+        # A schema's choice has no place in the paper, and a user's own extractor may give none.
+        claimed = {claim.field for claim in claims}
+        for name, field in self.fields.items():
+            if name not in claimed and cells.get(name) not in (None, "", []):
+                row.values.append(Value(row, _unplaced(field, cells[name], label)))
 
     def _add_dropped(self, rejection: Rejection) -> None:
         row = self._new_row({"context": rejection.context}, rejection.label)

@@ -1,6 +1,6 @@
 // The pieces of a screen, which screen.py writes. Text from papers only ever becomes text nodes.
 
-const RAISED = /\^\{([^{}]{1,30})\}_\{([^{}]{1,30})\}|([\^_])\{([^{}]{1,30})\}|(\^)([-−+]?\d+|[a-z]\b)|(_)([⊙*]|[a-z]\b)/gu;
+const RAISED = /(?:\^\{| (?=\+))([^{}\s]{1,30})(?:\}_\{|\/(?=-))([^{}\s)]{1,30})\}?|([\^_])\{([^{}]{1,30})\}|(\^)([-−+]?\d+|[a-z]\b)|(_)([⊙*]|[a-z]\b)/gu;
 const SIGNS = { accepted: "✓", corrected: "✎", rejected: "✕", added: "+", restored: "↺" };
 // Screen pixels a point: a paper's small print is then about as large as the widget's.
 const ZOOM = 1.35;
