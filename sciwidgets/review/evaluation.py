@@ -129,7 +129,10 @@ def _agreeing(pairs: list[Pair]) -> list[Pair]:
             # The text's first number tells the precision, which is no guide to a range's second.
             texts += (entry.claim.text if part == next(iter(one)) else "" for entry in pair)
     if owners:
-        table = {"x": pd.Series(numbers, dtype="float64"), "x_text": pd.Series(texts, dtype=object)}
+        table: dict[Any, pd.Series[Any]] = {
+            "x": pd.Series(numbers, dtype="float64"),
+            "x_text": pd.Series(texts, dtype=object),
+        }
         differ = Quantity(table, list(table)).conflicts(Groups(np.arange(len(numbers)) // 2))
         agrees[np.array(owners)[differ]] = False
     return [pairs[at] for at in np.flatnonzero(agrees)]

@@ -178,7 +178,7 @@ def test_an_accepted_value_is_no_longer_unlinked(ask):
     run = ask({"name": "Lark 3", "radius": "338", "distance": "12.6"})
     assert (run.result()["context"][0], list(run.queue()["doubt"])) == ("unlinked distance", ["unlinked"])
     run.accept("Lark 3", "radius")
-    assert run.result().sci.flag()["quality_flag"][0] == "Needs Review"
+    assert run.result()["context"][0] == "unlinked distance"
     run.accept("Lark 3", "distance")
     assert run.result().sci.flag()["quality_flag"][0] == "Confirmed"
     assert run.claims()["linked"].all()
@@ -282,4 +282,6 @@ def test_the_queue_starts_with_unit_slips_and_ends_with_outliers(extract, papers
 def test_a_value_is_shown_with_every_printed_digit_and_can_be_typed_back(digits, exponent, down, up):
     value, lo, hi = (float(f"{number}e{exponent}") for number in (digits, digits - down, digits + up))
     read = sw.parse_quantity(written_numbers(value, lo, hi))
-    assert (read.value, read.lo, read.hi) == pytest.approx((value, lo, hi), rel=1e-9, abs=10.0**exponent / 1e6)
+    assert (read.value, read.lo, read.hi) == pytest.approx(
+        (value, lo, hi), rel=1e-9, abs=10.0**exponent / 1e6
+    )

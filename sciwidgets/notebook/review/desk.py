@@ -48,7 +48,9 @@ class Desk:
             self._judged, self.doubts = self.sheets, Doubts(self.sheets)
         elif self.view != "decided":
             return
-        kept = [line for line in self.lines if line[0] in self.sheets and line[1] < len(self.sheets[line[0]].rows)]
+        kept = [
+            line for line in self.lines if line[0] in self.sheets and line[1] < len(self.sheets[line[0]].rows)
+        ]
         self._order(chain(kept if self.view != "table" else (), self._lines()))
         if not self.cursor or self.cursor[:2] not in self.lines:
             self.cursor = None
@@ -80,7 +82,9 @@ class Desk:
 
     def is_wanted(self, value: Value) -> bool:
         """Whether it is one that this view asks the user to check."""
-        wanted = value.spot in self.sampled if self.view == "audit" else self.judged(value) in self.doubts.kinds
+        wanted = (
+            value.spot in self.sampled if self.view == "audit" else self.judged(value) in self.doubts.kinds
+        )
         return wanted and value.is_open
 
     def select(self, spot: Spot) -> None:
@@ -101,8 +105,14 @@ class Desk:
 
     def advance(self) -> None:
         """To the next value that wants checking or, when none is left, the next undecided one."""
-        wanted = filter(self.is_wanted, self._ahead()) if self.view in ("queue", "audit") and self.left() else ()
-        rest = () if self.view == "audit" else (each for each in self._ahead() if each.is_open and not each.is_name)
+        wanted = (
+            filter(self.is_wanted, self._ahead()) if self.view in ("queue", "audit") and self.left() else ()
+        )
+        rest = (
+            ()
+            if self.view == "audit"
+            else (each for each in self._ahead() if each.is_open and not each.is_name)
+        )
         if found := next(chain(wanted, rest, () if self.cursor else self._ahead()), None):
             self.cursor = found.spot
 

@@ -4,6 +4,8 @@ const RAISED = /(?:\^\{| (?=\+))([^{}\s]{1,30})(?:\}_\{|\/(?=-))([^{}\s)]{1,30})
 const SIGNS = { accepted: "✓", corrected: "✎", rejected: "✕", added: "+", restored: "↺" };
 // Screen pixels a point: a paper's small print is then about as large as the widget's.
 const ZOOM = 1.35;
+// The width in pixels of the fade at the edge of a table that goes on.
+const FADE = 30;
 
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -122,11 +124,27 @@ function card(shown, cursor, select) {
 }
 
 /** Scroll `frame`, and not the notebook, until `target` is in the middle of it. */
-function centre(frame, target, inset = 0) {
+function centre(frame, target) {
   const outer = frame.getBoundingClientRect();
   const inner = target.getBoundingClientRect();
-  frame.scrollLeft += (inner.left + inner.right - outer.left - outer.right - inset) / 2;
+  frame.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
   frame.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
+}
+
+/** Scroll to the start of a column: a number cut short by the fixed first column would read as another. */
+function showHit(frame) {
+  const hit = frame.querySelector(".sciw-hit");
+  const [first, ...others] = hit.parentElement.children;
+  const table = frame.firstChild;
+  const fits = (cell) => hit.offsetLeft + hit.offsetWidth - cell.offsetLeft + first.offsetWidth < frame.clientWidth - FADE;
+  const start = hit === first ? others[0] : (others.find(fits) ?? hit);
+  const left = start ? Math.min(start.offsetLeft, hit.offsetLeft || Infinity) - first.offsetWidth : 0;
+  table.style.marginRight = "";
+  const overflows = frame.scrollWidth > frame.clientWidth + 1;
+  if (overflows) table.style.marginRight = `${Math.max(0, left + frame.clientWidth - frame.scrollWidth)}px`;
+  frame.scrollLeft = left;
+  frame.onscroll = () => frame.classList.toggle("sciw-cut", table.offsetWidth - frame.scrollLeft > frame.clientWidth + 1);
+  frame.onscroll();
 }
 
 function fillPage(figure, page) {

@@ -179,11 +179,13 @@ function render({ model, el }) {
 
   function bringIntoView() {
     const selected = table.querySelector(".sciw-selected");
-    if (selected) centre(tableFrame, selected);
-    for (const frame of cards.querySelectorAll(".sciw-excerpt")) {
-      const hit = frame.querySelector(".sciw-hit");
-      centre(frame, hit, hit.parentElement.firstChild.offsetWidth);
+    const [inner, outer] = [selected, tableFrame].map((node) => node?.getBoundingClientRect());
+    const corner = table.querySelector("th")?.getBoundingClientRect();
+    const covered = selected?.closest("td").cellIndex > 0 && inner.left < corner.right;
+    if (selected && (covered || inner.top < corner.bottom || inner.bottom > outer.bottom || inner.right > outer.right)) {
+      centre(tableFrame, selected);
     }
+    cards.querySelectorAll(".sciw-excerpt").forEach(showHit);
   }
 
   function update() {
@@ -253,7 +255,10 @@ function render({ model, el }) {
   });
   search.addEventListener("input", () => show(screen.view));
 
-  const resized = new ResizeObserver(bringIntoView);
+  const resized = new ResizeObserver(() => {
+    bringIntoView();
+    drawPages();
+  });
   model.on("change:_screen", update);
   model.on("msg:custom", receive);
   el.append(panel);

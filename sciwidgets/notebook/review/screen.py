@@ -117,7 +117,12 @@ def _card(desk: Desk, row: Row, claim: Claim, pages: Pages, *, pointed: bool = T
         if pointed and (remark or not seen):
             remark = f"Not found beside its object in the paper's text. {remark}"
     outcome = desk.sheets[row.record_id].outcome
-    card: dict[str, Any] = {"paper": row.record_id, "title": outcome.title, "context": row.context, "remark": remark}
+    card: dict[str, Any] = {
+        "paper": row.record_id,
+        "title": outcome.title,
+        "context": row.context,
+        "remark": remark,
+    }
     if seen is None:
         return card
     card |= {"place": str(seen.place)}

@@ -147,7 +147,9 @@ class ReviewWidget(anywidget.AnyWidget):
             return "Nothing to undo."
         first = undone[0]
         claim = first.anchor.claim
-        if first.anchor.origin != "added" and (value := desk.sheets[first.record_id].anchors.find(first.anchor)):
+        if first.anchor.origin != "added" and (
+            value := desk.sheets[first.record_id].anchors.find(first.anchor)
+        ):
             desk.select(value.spot)
         more = f", and {len(undone) - 1:,} more" if len(undone) > 1 else ""
         return f"Undone: {first.verdict} the {claim.field} of {claim.label or first.record_id}{more}."
@@ -163,7 +165,9 @@ class ReviewWidget(anywidget.AnyWidget):
         value = None if message["adding"] else self._desk.value
         try:
             field = self._review.field(message["field"])
-            claim = typed_claim(field, message["text"], value.claim if value else bare_claim(field.name, "", ""))
+            claim = typed_claim(
+                field, message["text"], value.claim if value else bare_claim(field.name, "", "")
+            )
             answer = {"reading": written(claim, unit=True), "error": False}
         except SciwidgetsError as error:
             answer = {"reading": str(error), "error": True}
