@@ -106,7 +106,7 @@ class StagedVerbs(VerbBase):
         from sciwidgets.processors.staged.envelope import Envelope
         from sciwidgets.processors.staged.factory import built_in
 
-        envelope = built_in(name)(kwargs).process(Envelope.around(self._table))
+        envelope = built_in(name)(kwargs).process_in_place(Envelope.around(self._table))
         assert envelope is not None
         return self._wrap(envelope.unwrap())
 

@@ -90,7 +90,7 @@ def _run(steps: list[Any], envelope: Envelope) -> Envelope | None:
                 if not isinstance(frame, pd.DataFrame):
                     raise ConfigError(f"process must return a DataFrame, not {type(frame).__name__}.")
                 envelope.frame = frame
-            elif (result := step.process(envelope)) is None:
+            elif (result := step.process_in_place(envelope)) is None:
                 return None
             else:
                 envelope = result

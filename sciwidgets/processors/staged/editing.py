@@ -48,7 +48,7 @@ class Map(Processor[MapConfig]):
     name = "map"
 
     def _process(self, envelope: Envelope) -> Envelope:
-        columns, source = envelope.columns(self.config.col), envelope.frame.copy(deep=False)
+        columns, source = envelope.columns(self.config.col), dict(envelope.frame.items())
         for column, out in _paired(columns, self.config.out or columns, envelope).items():
             envelope.frame[out] = self._remapped(source[column])
         return envelope

@@ -10,12 +10,13 @@ import pandas as pd
 from sciwidgets.errors import ColumnError, ConfigError
 from sciwidgets.processors.columns import hints, require
 from sciwidgets.processors.staged.spelling import advice
+from sciwidgets.tables.versions import copied
 
 _ONLY_FRAME = "table"
 
 
 class RawFrames(Mapping[str, pd.DataFrame]):
-    """Hands out copies, which cost nothing until they are written to."""
+    """Hands out copies. From pandas 3 on, they cost nothing until they are written to."""
 
     def __init__(self, frames: Mapping[str, pd.DataFrame]) -> None:
         if not isinstance(frames, Mapping):
@@ -26,7 +27,10 @@ class RawFrames(Mapping[str, pd.DataFrame]):
         self._frames: dict[str, pd.DataFrame] = _copies(dict(frames))
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        return self._frames[name].copy(deep=False)
+        return copied(self._frames[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._frames
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._frames)
@@ -62,7 +66,7 @@ class Envelope:
 
     def unwrap(self) -> pd.DataFrame:
         """The output, or the active frame if nothing was committed, carrying the attrs and aliases."""
-        frame = (self.output if len(self.output.columns) else self.frame).copy(deep=False)
+        frame = copied(self.output if len(self.output.columns) else self.frame)
         frame.attrs.update(self.attrs)
         if self.aliases:
             frame.attrs["sciwidgets"] = hints(frame) | {"aliases": self.aliases}
@@ -141,7 +145,7 @@ class Envelope:
 
 def _copies(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
-        return value.copy(deep=False)
+        return copied(value)
     if type(value) is dict:
         return {key: _copies(item) for key, item in value.items()}
     return value.copy() if type(value) in (list, set) else value

@@ -57,7 +57,7 @@ def make_flux(choice: Any) -> Any:
     if not isinstance(choice, str | Mapping):
         if callable(choice) or hasattr(choice, "getFlux") or type(choice) in (int, float):
             return choice() if isinstance(choice, type) else choice
-        raise ConfigError("give the name of a model, a power law, a function or a number")
+        raise ConfigError("give the name of a model, a power law, a function or a number.")
     models = {
         name: model
         for name, model in vars(library()).items()
@@ -69,8 +69,8 @@ def make_flux(choice: Any) -> Any:
     kwargs = {_POWER_LAW_SPELLINGS.get(key.lower(), key): value for key, value in kwargs.items()}
     refuse_unknown(kwargs, ["norm", "index", "pivot"])
     if not {"norm", "index"} <= set(kwargs):
-        raise ConfigError("write a power law as {name: powerlaw, norm: 1e-18, index: 2.5, pivot: 1e5}")
+        raise ConfigError("write a power law as {name: powerlaw, norm: 1e-18, index: 2.5, pivot: 1e5}.")
     flux = PowerLaw(**{key: float(value) for key, value in kwargs.items()})
     if not (flux.norm > 0 and flux.pivot > 0):
-        raise ConfigError("a power law's norm and pivot must be above 0")
+        raise ConfigError("a power law's norm and pivot must be above 0.")
     return flux

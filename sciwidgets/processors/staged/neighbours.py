@@ -11,6 +11,7 @@ from sciwidgets.errors import ColumnError
 from sciwidgets.processors.staged.arrays import Array, cells
 
 MAX_EDGES = 500_000_000
+_MAX_COORDINATE = 1e37
 # Up to this size, measuring every pair beats building a tree. A position then fits in a number's last byte.
 _SMALL_GROUP = 256
 _PAIRS_IN_CACHE = 1 << 15
@@ -26,6 +27,8 @@ def graphs(points: Array, sizes: Array, k: int) -> tuple[Array, Array]:
         group = np.repeat(np.arange(len(sizes)), sizes)[kept]
         positions = kept - (np.cumsum(sizes) - sizes)[group]
         points, sizes = points[kept], np.bincount(group, minlength=len(sizes))
+    if max(points.max(initial=0), -points.min(initial=0)) > _MAX_COORDINATE:
+        raise ColumnError("The points may lie too far apart for distances in float32. Use a larger unit.")
     k = min(k, len(points))
     if (count := int(np.sum(sizes * np.minimum(k, sizes - 1)))) > MAX_EDGES:
         raise ColumnError(f"That makes {count:,} edges, and the limit is {MAX_EDGES:,}. Use a smaller k.")
@@ -39,8 +42,7 @@ def graphs(points: Array, sizes: Array, k: int) -> tuple[Array, Array]:
         edges[:, 0] = np.repeat(np.arange(size), degree).reshape(size, degree)
         if degree:
             search = _search_pairs if size <= _SMALL_GROUP else _search_trees
-            with np.errstate(over="ignore"):
-                search(points.take(rows, axis=0), edges[:, 1], lengths)
+            search(points.take(rows, axis=0), edges[:, 1], lengths)
         if positions is not None:
             edges = positions[edges + starts[groups, None, None, None]]
         all_edges[groups] = cells(edges.reshape(len(groups), 2, size * degree))
@@ -90,8 +92,6 @@ def _search_trees(groups: Array, all_neighbours: Array, all_lengths: Array) -> N
         for start in range(0, size, _QUERY_BLOCK):
             rows = order[start : start + _QUERY_BLOCK]
             distances, found = tree.query(points[rows], degree + 1, workers=-1 if size > 10_000 else 1)
-            if np.isinf(distances[:, -1]).any():
-                raise ColumnError("The points lie too far apart to measure. Scale them down.")
             found = members[found]
             # Among copies of a point, the point itself may come anywhere, or not at all.
             others = found[:, 1:]

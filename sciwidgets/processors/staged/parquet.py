@@ -19,6 +19,7 @@ from sciwidgets.processors.columns import require
 from sciwidgets.processors.staged.envelope import Envelope
 from sciwidgets.processors.staged.moments import merge_stats
 from sciwidgets.processors.staged.nested import Shapes, to_frame, to_table
+from sciwidgets.processors.staged.replay import require_unspent
 from sciwidgets.processors.staged.summaries import in_order
 
 _NOTES = b"sciwidgets"
@@ -31,6 +32,7 @@ def write_output(envelopes: Iterable[Envelope] | Envelope, path: str | os.PathLi
 
     The file also gets their merged `stats`, `unique` and `columns`. It is replaced only if all goes well.
     """
+    require_unspent(envelopes)
     attrs: dict[str, Any] = {}
     shapes: Shapes = {}
     with ExitStack() as stack:

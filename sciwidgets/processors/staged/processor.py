@@ -44,7 +44,10 @@ class Processor(ABC, Generic[ConfigT]):
 
     def process(self, envelope: Envelope) -> Envelope | None:
         """The processed envelope, or None if it was dropped. The one given stays as it is."""
-        result = self._process(envelope.copy())
+        return self.process_in_place(envelope.copy())
+
+    def process_in_place(self, envelope: Envelope) -> Envelope | None:
+        result = self._process(envelope)
         if result is not None and not isinstance(result, Envelope):
             raise ConfigError(f"_process must return the envelope or None, not a {type(result).__name__}.")
         return result
@@ -100,4 +103,4 @@ def _explain(error: Exception) -> str:
         text = problem["msg"].removeprefix("Value error, ").rstrip(".")
         missing = problem["type"] == "missing" and len(problem["loc"]) == 1
         problems.setdefault(name, f"It needs the kwarg {name!r}." if missing else f"{name}: {text}.")
-    return " ".join(problem.removeprefix(": ") for problem in problems.values())
+    return " ".join(problem.removeprefix(": ").replace("?.", "?") for problem in problems.values())

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import inspect
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from typing import IO, Any
 
+from sciwidgets.errors import ConfigError
+
+
+def require_unspent(items: object) -> None:
+    """A notebook cell that is run again would otherwise replace its result with nothing."""
+    if inspect.isgenerator(items) and inspect.getgeneratorstate(items) == inspect.GEN_CLOSED:
+        raise ConfigError("This generator has been used up. Make it again, or keep its envelopes in a list.")
+
 
 class Replay:
     """A stream that can be previewed. A generator is then parked in a temporary file until `stack` closes."""
 
     def __init__(self, items: Iterable[Any], stack: ExitStack) -> None:
+        require_unspent(items)
         self._items, self._stack = items, stack
         self._parked: IO[bytes] | None = None
 

@@ -25,7 +25,10 @@ class RowGroups:
             opens_run[1:] |= np.asarray(ids[1:] != ids[:-1], dtype=np.bool_)
         runs = np.flatnonzero(opens_run)
         run_sizes = np.diff(runs, append=len(frame))
-        group_of_run = frame[by].take(runs).groupby(by, sort=False).ngroup().to_numpy() if by else runs
+        group_of_run = np.zeros(len(runs), dtype=np.intp)
+        for place, name in enumerate(by):
+            codes, distinct = pd.factorize(frame[name].array.take(runs))
+            group_of_run = pd.factorize(group_of_run * len(distinct) + codes)[0] if place else codes
         self.sizes = np.bincount(group_of_run, weights=run_sizes).astype(np.intp)
         self.starts = np.cumsum(self.sizes) - self.sizes
         self._order: Indexes | None = None
@@ -34,7 +37,9 @@ class RowGroups:
             numbered = np.repeat(group_of_run.astype(np.int64) << 32, run_sizes) | np.arange(len(frame))
             self._order = np.sort(numbered) & 0xFFFFFFFF
         first_rows = self.starts if self._order is None else self._order[self.starts]
-        self.ids = frame[by].take(first_rows).reset_index(drop=True)
+        self.ids = pd.DataFrame(index=range(len(first_rows)))
+        for name in by:
+            self.ids[name] = taken(frame[name], first_rows, self.ids.index)
 
     def gather(self, values: Any) -> Any:
         """An array with an entry a row, ordered so that each group's rows stand together."""

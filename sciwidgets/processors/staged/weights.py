@@ -77,7 +77,7 @@ class SimWeights(Processor[SimWeightsConfig]):
         try:
             self._flux = make_flux(config.flux)
         except (ValueError, TypeError) as error:
-            raise ConfigError(f"flux: {str(error).rstrip('.')}{'.' * (str(error)[-1] != '?')}") from None
+            raise ConfigError(f"flux: {error}") from None
         if config.nfiles and config.files_per_envelope:
             raise ConfigError("Give `nfiles` or `files_per_envelope`, not both.")
         if not (config.nfiles or config.files_per_envelope or self._generator.info_tables):
@@ -93,37 +93,39 @@ class SimWeights(Processor[SimWeightsConfig]):
             bound._seen = {}
         else:
             # Files count even if a step drops their events, so this goes by the frames as they arrive.
-            weighters = (self._weighter(self._tables(envelope)) for envelope in preview())
+            weighters = (self._weighter(self._tables(envelope)[0]) for envelope in preview())
             bound._whole_surface = sum(weighter.surface for weighter in weighters)
         return bound
 
     def _process(self, envelope: Envelope) -> Envelope:
-        tables = self._tables(envelope)
-        name = next(name for name in self._generator.event_tables if name in tables)
-        if envelope.active is None and name in envelope.names:
+        tables, name = self._tables(envelope)
+        if envelope.active is None:
             envelope.select(name)
-        events, weights = tables[name], np.empty(0)
+        events, weights = envelope.get(name), np.empty(0)
         if len(events):
             weighter = self._weighter(tables)
             self._require_one_dataset(weighter.surface)
             weighter.surface = self._whole_surface or weighter.surface
             weights = weighter.get_weights(self._flux)
-        if name in envelope.names and envelope.active != name:
+        if envelope.active != name:
             weights = weights[self._event_rows(envelope, events, name)]
         envelope.frame[self.config.out] = weights
         return envelope
 
-    def _tables(self, envelope: Envelope) -> Mapping[str, pd.DataFrame]:
+    def _tables(self, envelope: Envelope) -> tuple[dict[str, pd.DataFrame], str]:
+        """The frames by the names that simweights knows, and the envelope's name for the one of events."""
         tables = {name: envelope.get(name) for name in envelope.names}
         event_tables = self._generator.event_tables
-        if tables.keys().isdisjoint(event_tables):
-            if self.config.weighter != "nugen" or (envelope.active is None and len(tables) != 1):
-                raise ColumnError(
-                    f"The {self.config.weighter} weighter needs the frame {' or '.join(event_tables)}."
-                )
-            # NuGen has one table, which may go by any name.
-            tables[event_tables[0]] = envelope.frame
-        return tables
+        if name := next((name for name in event_tables if name in tables), None):
+            return tables, name
+        # NuGen has one table, which may go by any name.
+        found = [name for name, table in tables.items() if "PrimaryNeutrinoEnergy" in table.columns]
+        if self.config.weighter != "nugen" or not found:
+            raise ColumnError(
+                f"The {self.config.weighter} weighter needs the frame {' or '.join(event_tables)}."
+            )
+        name = envelope.active if envelope.active in found else found[0]
+        return {event_tables[0]: tables[name]}, name
 
     def _weighter(self, tables: Mapping[str, pd.DataFrame]) -> Any:
         counted = self.config.nfiles or self.config.files_per_envelope
