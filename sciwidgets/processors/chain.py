@@ -83,6 +83,8 @@ def _wrap(data: Any) -> Envelope:
 
 
 def _run(steps: list[Any], envelope: Envelope) -> Envelope | None:
+    if envelope.active is None and len(envelope.names) == 1:
+        envelope.select(envelope.names[0])
     for position, step in enumerate(steps, 1):
         with _blaming(position, step, envelope):
             if not isinstance(step, Processor):
