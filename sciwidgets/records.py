@@ -51,6 +51,8 @@ class Download(Struct, frozen=True, omit_defaults=True):
     """A paper's file as a service sent it, with what the service said of it."""
 
     url: str
+    # A hint at the format, such as ".pdf".
+    suffix: str = ""
     body: bytes = b""
     licence: str = ""
     retracted: bool = False

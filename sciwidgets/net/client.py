@@ -5,12 +5,14 @@ from __future__ import annotations
 import asyncio
 import ssl
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from sciwidgets.errors import ConfigError, ReplyError, ServiceError, ServiceUnavailable
 from sciwidgets.net.checks import check_amount, check_count
-from sciwidgets.net.pace import HostRateLimiter, Pace, RateLimiter
+from sciwidgets.net.guard import public_socket
+from sciwidgets.net.pace import HostRateLimiter, Pace
 from sciwidgets.net.proxies import proxy_for
 from sciwidgets.net.retries import PassingFailure, RetryPolicy, Throttled, Unreachable, retry_after
 from sciwidgets.net.secrets import Secrets
@@ -45,20 +47,22 @@ class HttpClient:
         *,
         secrets: Secrets | None = None,
         max_concurrency: int = 32,
-        rate_limiter: RateLimiter | HostRateLimiter | None = None,
+        rate_limiter: Pace | HostRateLimiter | None = None,
         timeout: float = 300.0,
         max_retries: int = 5,
         backoff: float = 0.5,
         max_wait: float = 120.0,
         max_reply_bytes: int = 32 * 2**20,
+        size_setting: str = "max_reply_bytes",
+        public_only: bool = False,
     ) -> None:
         check_count("max_concurrency", max_concurrency)
         check_count("max_retries", max_retries, least=0)
-        check_count("max_reply_bytes", max_reply_bytes)
+        check_count(size_setting, max_reply_bytes)
         check_amount("timeout", timeout)
         check_amount("backoff", backoff, zero=True)
         check_amount("max_wait", max_wait)
-        if not isinstance(rate_limiter, RateLimiter | HostRateLimiter | None):
+        if not isinstance(rate_limiter, Pace | HostRateLimiter | None):
             raise ConfigError("rate_limiter must be a RateLimiter or a HostRateLimiter.")
         parts = urlsplit(url)
         self.origin = f"{parts.scheme}://{parts.netloc}"
@@ -72,6 +76,7 @@ class HttpClient:
             max_reply_bytes,
         )
         self._max_retries, self._backoff, self._max_wait = max_retries, backoff, max_wait
+        self._size_setting, self._public_only = size_setting, public_only
         self._reached = False
         self._pools: dict[asyncio.AbstractEventLoop, tuple[ClientSession, Window]] = {}
 
@@ -115,6 +120,7 @@ class HttpClient:
             window.widen()
             return result
         finally:
+            self._pace.release()
             window.leave()
 
     async def _take_turn(self, window: Window) -> None:
@@ -128,6 +134,7 @@ class HttpClient:
             # The window may have narrowed during a pause.
             if not window.overfull:
                 return
+            self._pace.release()
             window.leave()
 
     def _honour_wait(self, failure: PassingFailure) -> None:
@@ -166,7 +173,7 @@ class HttpClient:
             body += chunk
             if len(body) > self._max_reply_bytes:
                 raise ReplyError(
-                    f"{self.origin} sent a reply larger than max_reply_bytes ({self._max_reply_bytes:,})."
+                    f"{self.origin} sent a reply larger than {self._size_setting} ({self._max_reply_bytes:,})."
                 )
         return bytes(body)
 
@@ -184,9 +191,7 @@ class HttpClient:
             aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError | aiohttp.ClientHttpProxyError
         )
         if isinstance(error, connecting) and not self._reached:
-            return Unreachable(
-                f"Cannot reach {where} ({cause}). Check the address, and that the server is running."
-            )
+            return Unreachable(where, cause)
         if isinstance(error, TimeoutError) and not isinstance(error, connecting):
             # A local server queues what it cannot work on, so fewer requests are answered sooner.
             return Throttled(f"{where} sent no reply within the timeout of {self._timeout:g} s.")
@@ -206,9 +211,19 @@ class HttpClient:
         secure = self.origin.startswith("https:")
         return aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(
-                limit=0, ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if secure else True
+                limit=0,
+                # With a proxy, the address dialled is the proxy's, which is often private.
+                socket_factory=public_socket if self._public_only and not self._proxy else None,
+                ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if secure else True,
             ),
             timeout=aiohttp.ClientTimeout(total=self._timeout, sock_connect=_CONNECT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
-            headers={"User-Agent": "sciwidgets"},
+            headers={"User-Agent": _user_agent()},
         )
+
+
+@cache
+def _user_agent() -> str:
+    from sciwidgets import __version__
+
+    return f"sciwidgets/{__version__} (extracts tables from scientific papers; Python aiohttp)"

@@ -10,6 +10,8 @@ from collections.abc import Mapping
 
 from sciwidgets.net.checks import check_amount
 
+_POLL_SECONDS = 0.02
+
 
 class Pace:
     """Starts requests at least `interval` seconds apart, and none during a pause."""
@@ -29,6 +31,9 @@ class Pace:
         with self._lock:
             self._next_start = max(self._next_start, time.monotonic() + seconds)
 
+    def release(self) -> None:
+        """Called when the request that took a turn has ended."""
+
     def for_host(self, host: str) -> Pace:
         return self
 
@@ -39,6 +44,34 @@ class Pace:
             if delay <= 0:
                 self._next_start = now + self._interval
             return delay
+
+
+class _OneAtATime(Pace):
+    """Also keeps a request from starting while another is in flight, on whichever event loop."""
+
+    def __init__(self, interval: float) -> None:
+        super().__init__(interval)
+        self._line = threading.Lock()
+
+    async def acquire(self) -> None:
+        while not self._line.acquire(blocking=False):
+            await asyncio.sleep(_POLL_SECONDS)
+        try:
+            await super().acquire()
+        except BaseException:
+            self._line.release()
+            raise
+
+    def release(self) -> None:
+        self._line.release()
+
+
+_SHARED: dict[tuple[str, str, float], Pace] = {}
+
+
+def shared_pace(service: str, address: str, interval: float, *, alone: bool = False) -> Pace:
+    """The one pace that all runs in this process keep at a service."""
+    return _SHARED.setdefault((service, address, interval), (_OneAtATime if alone else Pace)(interval))
 
 
 class RateLimiter(Pace):

@@ -31,6 +31,12 @@ class Throttled(PassingFailure):
 class Unreachable(PassingFailure):
     """The server has not answered a single request, so the address is probably wrong."""
 
+    def __init__(self, where: str, cause: str) -> None:
+        super().__init__(
+            f"Cannot reach {where} ({cause}). Check the address, and that the server is running."
+        )
+        self.cause = cause
+
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
     """The wait that a response asks for, as milliseconds, seconds or a date."""

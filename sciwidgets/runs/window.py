@@ -111,7 +111,7 @@ class Window:
 
     def _listed(self, note: str | None) -> None:
         total, shard = self._intake.total, self._job.shard
-        self._ledger.total = math.ceil(total / shard.count) if total and shard else total
+        self._ledger.total = math.ceil(total / shard.total) if total and shard else total
         self._ledger.truncated = self._intake.truncated
         if note:
             self._ledger.note(note)

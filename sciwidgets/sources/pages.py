@@ -53,7 +53,7 @@ class PageWalk:
         self._query = query_of(source)
         settings = getattr(source, "fingerprint", None)
         self._key = fingerprint(settings, self._query) if isinstance(settings, str) else None
-        self._listed = 0
+        self._listed: set[str] = set()
 
     async def pages(self) -> AsyncGenerator[ListingPage]:
         saved = self._saved()
@@ -117,9 +117,9 @@ class PageWalk:
 
     def _judged(self, page: ListingPage, number: int, *, spliced: bool) -> ListingPage:
         """The page, marked as truncated and with the reason if papers are missing."""
-        self._listed += len(page.records)
-        if page.next_cursor is None and not spliced and self._listed < (page.total or 0):
-            cause = f"the source counts {page.total:,} papers but gave only {self._listed:,}"
+        self._listed.update(record.record_id for record in page.records)
+        if page.next_cursor is None and not spliced and len(self._listed) < (page.total or 0):
+            cause = f"the source counts {page.total:,} papers but gave only {len(self._listed):,}"
         elif page.truncated:
             cause = "the source has more papers than it gives for one query"
         elif not page.records and page.next_cursor is not None:
@@ -135,7 +135,7 @@ class PageWalk:
         """Services now and then send an empty page in mid-listing."""
 
         def is_gap(page: ListingPage) -> bool:
-            more = page.next_cursor is not None or self._listed < (page.total or 0)
+            more = page.next_cursor is not None or len(self._listed) < (page.total or 0)
             return more and not page.records and not page.truncated
 
         async def ask() -> ListingPage:

@@ -15,6 +15,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import cast
 
 from sciwidgets.compute import remote_workers
 from sciwidgets.errors import PaperError
@@ -32,7 +33,7 @@ class ReaderPool:
 
     async def read(self, path: Path) -> Paper:
         if workers := remote_workers.get():
-            return await workers.read(path, self._timeout)
+            return cast(Paper, await workers.read(path, self._timeout))
         self._shift = self._shift or _Shift(self._timeout)
         return await asyncio.wrap_future(self._shift.threads.submit(self._shift.read, path))
 

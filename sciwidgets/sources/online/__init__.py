@@ -1,0 +1,1 @@
+"""The online services, and the full text that they lead to."""
