@@ -173,7 +173,8 @@ class HttpClient:
             body += chunk
             if len(body) > self._max_reply_bytes:
                 raise ReplyError(
-                    f"{self.origin} sent a reply larger than {self._size_setting} ({self._max_reply_bytes:,})."
+                    f"{self.origin} sent a reply larger than {self._size_setting} "
+                    f"({self._max_reply_bytes:,})."
                 )
         return bytes(body)
 
@@ -224,6 +225,8 @@ class HttpClient:
 
 @cache
 def _user_agent() -> str:
-    from sciwidgets import __version__
+    from importlib.metadata import version
 
-    return f"sciwidgets/{__version__} (extracts tables from scientific papers; Python aiohttp)"
+    return (
+        f"sciwidgets/{version('sciwidgets-jupyter')} (extracts tables from scientific papers; Python aiohttp)"
+    )

@@ -1,12 +1,9 @@
 from .base import Fetched as Fetched
 from .base import Source as Source
+from .bibliography import BibliographySource as BibliographySource
 from .combined import Sources as Sources
 from .files import FileSource as FileSource
 from .intake import Intake as Intake
-from .resolve import is_remote as is_remote
-from .resolve import open_source as open_source
-from .texts import TextSource as TextSource
-from .bibliography import BibliographySource as BibliographySource
 from .online.arxiv import ArxivSource as ArxivSource
 from .online.europepmc import EuropePmcSource as EuropePmcSource
 from .online.openalex import OpenAlexSource as OpenAlexSource
@@ -14,4 +11,7 @@ from .online.pubmed import PmcSource as PmcSource
 from .online.pubmed import PubMedSource as PubMedSource
 from .online.semanticscholar import SemanticScholarSource as SemanticScholarSource
 from .online.urls import UrlSource as UrlSource
+from .resolve import is_remote as is_remote
+from .resolve import open_source as open_source
 from .stored import StoredSource as StoredSource
+from .texts import TextSource as TextSource

@@ -16,7 +16,7 @@ from sciwidgets.papers.decoding import decode
 from sciwidgets.records import ListingPage, Record, fingerprint
 from sciwidgets.sources.attachments import Finder, is_link, is_snapshot, named_files
 from sciwidgets.sources.base import Fetched, Keeper, page_of
-from sciwidgets.sources.entries import Entry, entries_in, headings_of, record_of, text_in
+from sciwidgets.sources.entries import TABLE_SUFFIXES, Entry, entries_in, headings_of, record_of, text_in
 from sciwidgets.sources.exports import bibtex_entries, ris_entries
 from sciwidgets.sources.files import file_version
 from sciwidgets.sources.identifiers import Id
@@ -33,14 +33,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_EXPORT_BYTES = 256 * 2**20
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".jsonl")
 _LEADS = {"files", "doi", "arxiv", "pmid", "pmcid", "url", "abstract"}
 
 
 class BibliographySource:
     """A BibTeX, RIS or CSV file, or a frame with such columns. `settings` are those of the online sources."""
 
-    def __init__(self, export: PathLike | pd.DataFrame, *, folder: PathLike | None = None, **settings: Any) -> None:
+    def __init__(
+        self, export: PathLike | pd.DataFrame, *, folder: PathLike | None = None, **settings: Any
+    ) -> None:
         if isinstance(export, str | os.PathLike):
             path = Path(export).expanduser()
             self.description, folder, entries = path.name, folder or path.parent, _read(path)
@@ -76,7 +77,9 @@ class BibliographySource:
 
     async def fetch_page(self, query: str, cursor: str | None, page_size: int) -> ListingPage:
         page = page_of(self._records, cursor, page_size)
-        return replace(page, records=await asyncio.to_thread(lambda: list(map(self._versioned, page.records))))
+        return replace(
+            page, records=await asyncio.to_thread(lambda: list(map(self._versioned, page.records)))
+        )
 
     async def fetch(self, record: Record) -> Fetched:
         if fault := self._faults.get(record.record_id):
@@ -86,7 +89,11 @@ class BibliographySource:
             fetched = await self._best(record)
         except PaperError as error:
             raise PaperError(" ".join(filter(None, (lost, str(error))))) from None
-        return replace(fetched, paper=replace(fetched.paper, notes=(lost, *fetched.paper.notes))) if lost else fetched
+        return (
+            replace(fetched, paper=replace(fetched.paper, notes=(lost, *fetched.paper.notes)))
+            if lost
+            else fetched
+        )
 
     async def aclose(self) -> None:
         self._pool.close()
@@ -115,7 +122,9 @@ class BibliographySource:
         # arXiv's files need no lookup, which would double the time at its pace.
         if "arxiv" not in record.ids or not record.title:
             for scheme, service in self._services.items():
-                if scheme in record.ids and (found := (await service.look_up([Id(scheme, record.ids[scheme])]))[0]):
+                if scheme in record.ids and (
+                    found := (await service.look_up([Id(scheme, record.ids[scheme])]))[0]
+                ):
                     return await service.fetch(_completed(record, found))
         scheme = next((scheme for scheme in self._services if scheme in record.ids), "doi")
         return await self._services[scheme].fetch(record)
@@ -134,7 +143,9 @@ class BibliographySource:
             return
         record = record_of(key, entry)
         ids, links = open_links([*filter(is_link, attached), *filter(is_link, [record.source_url])])
-        record = replace(record, title=plain(record.title), abstract=plain(record.abstract), metadata=_tags(entry))
+        record = replace(
+            record, title=plain(record.title), abstract=plain(record.abstract), metadata=_tags(entry)
+        )
         record = replace(record, ids=ids | record.ids, links=links, position=len(self._records))
         found = {name: finder.find(name) for name in attached if not is_link(name)}
         if lost := [PurePosixPath(name).name for name, path in found.items() if path is None]:
@@ -147,7 +158,9 @@ class BibliographySource:
         for number, path in enumerate(paths, 1):
             # A further file may be a supplement, which the same title would make a duplicate.
             part = replace(record, record_id=f"{key}/{number}", title=f"{record.title} ({path.name})")
-            part = replace(part if number > 1 else record, source_url=path.as_uri(), position=len(self._records))
+            part = replace(
+                part if number > 1 else record, source_url=path.as_uri(), position=len(self._records)
+            )
             self._paths[part.record_id] = path
             self._records.append(part)
 
@@ -168,7 +181,9 @@ def table_at(path: Path) -> pd.DataFrame:
 def text_at(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_EXPORT_BYTES:
-            raise SourceError(f"{path.name} is larger than the limit of {MAX_EXPORT_BYTES >> 20} MB. Split it.")
+            raise SourceError(
+                f"{path.name} is larger than the limit of {MAX_EXPORT_BYTES >> 20} MB. Split it."
+            )
         return re.sub(r"\r\n?", "\n", decode(path.read_bytes())).replace("\ufeff", "")
     except OSError as error:
         raise SourceError(f"Cannot read {path}: {error.strerror}.") from None
@@ -186,8 +201,8 @@ def _read(path: Path) -> list[Entry]:
 def _from_table(frame: pd.DataFrame, name: str) -> list[Entry]:
     if not headings_of(frame.columns).keys() & _LEADS:
         raise SourceError(
-            f"{name} needs a column named text or abstract, or one that leads to the papers (file, DOI, PMID, "
-            f"arXiv or URL); it has {list(frame.columns)[:20]}. Rename the right one."
+            f"{name} needs a column named text or abstract, or one that leads to the papers (file, DOI, "
+            f"PMID, arXiv or URL); it has {list(frame.columns)[:20]}. Rename the right one."
         )
     return list(entries_in(frame.dropna(how="all")))
 
@@ -195,13 +210,27 @@ def _from_table(frame: pd.DataFrame, name: str) -> list[Entry]:
 def _tags(entry: Entry) -> dict[str, Any]:
     """Of an export's dozens of fields, only these are worth searching by."""
     named = {name.lower(): value for name, value in entry["metadata"].items()}
-    tags = next((named[name] for name in ("keywords", "manual tags", "author keywords") if named.get(name)), None)
-    return {"keywords": tags if isinstance(tags, list) else re.split(r"\s*[;,]\s*", str(tags))} if tags else {}
+    tags = next(
+        (named[name] for name in ("keywords", "manual tags", "author keywords") if named.get(name)), None
+    )
+    return (
+        {"keywords": tags if isinstance(tags, list) else re.split(r"\s*[;,]\s*", str(tags))} if tags else {}
+    )
 
 
 def _completed(own: Record, found: Record) -> Record:
     """The user's own entry comes first, and the service fills its gaps."""
-    gaps = ("title", "abstract", "source_url", "authors", "year", "venue", "licence", "references", "retracted")
+    gaps = (
+        "title",
+        "abstract",
+        "source_url",
+        "authors",
+        "year",
+        "venue",
+        "licence",
+        "references",
+        "retracted",
+    )
     return replace(
         own,
         **{name: getattr(own, name) or getattr(found, name) for name in gaps},

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Entry = dict[str, Any]
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".jsonl")
 
 # As Zotero, Mendeley, JabRef, Scopus, Web of Science and PubMed head their columns, the likelier first.
 _HEADINGS = {

@@ -23,11 +23,11 @@ _RIS_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9]) {1,2}-(?: |$)", re.M)
 
 def bibtex_entries(text: str) -> Iterator[Entry]:
     """An entry that cannot be read has only the key "fault"."""
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry as Parsed
     from bibtexparser.model import ParsingFailedBlock
 
-    for block in bibtexparser.parse_string(text).blocks:
+    for block in parse_string(text).blocks:
         # A repeated key or field is no reason to lose a paper.
         entry = block
         while isinstance(entry, ParsingFailedBlock) and entry.ignore_error_block is not None:
@@ -100,4 +100,6 @@ def _from_ris(fields: dict[str, Any]) -> Entry:
 
 
 def _flat(value: Any) -> list[str]:
-    return [text for item in value for text in _flat(item)] if isinstance(value, list) else [str(value).strip()]
+    return (
+        [text for item in value for text in _flat(item)] if isinstance(value, list) else [str(value).strip()]
+    )

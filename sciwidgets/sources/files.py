@@ -19,7 +19,7 @@ from sciwidgets.records import ListingPage, Record
 from sciwidgets.sources.base import Keeper, page_of
 from sciwidgets.sources.forms import form_rank
 from sciwidgets.sources.paths import PathLike, find_papers
-from sciwidgets.sources.pool import ReaderPool
+from sciwidgets.sources.pool import READ_SECONDS, ReaderPool
 
 # Up to this size, reading plain text takes less time than handing it to another process.
 _INLINE_BYTES = 200_000
@@ -31,7 +31,7 @@ class FileSource:
 
     is_local = True
 
-    def __init__(self, places: PathLike | Iterable[PathLike], *, read_timeout: float = 120) -> None:
+    def __init__(self, places: PathLike | Iterable[PathLike], *, read_timeout: float = READ_SECONDS) -> None:
         places = [places] if isinstance(places, str | os.PathLike) else list(places)
         self._files, self._others = find_papers(places)
         self.description = Path(places[0]).name if len(places) == 1 else f"{len(self._files):,} files"

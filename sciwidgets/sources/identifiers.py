@@ -19,14 +19,15 @@ class Id(NamedTuple):
 
 _ARXIV = r"(\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+(?:\.[a-z]{2})?/\d{7}(?:v\d+)?)"
 _SITE = r"(?:https?://)?(?:www\.)?"
+_NCBI = r"ncbi\.nlm\.nih\.gov"
 _END = r"/?(?:[?#].*)?"
 _WRITTEN = {
     "arxiv": rf"(?:arxiv: ?|(?:doi: ?|{_SITE}(?:dx\.)?doi\.org/)?10\.48550/arxiv\."
     rf"|{_SITE}(?:export\.)?arxiv\.org/(?:abs|pdf|html|src|e-print)/)?{_ARXIV}(?:\.pdf)?{_END}",
     "doi": rf"(?:doi:? ?|{_SITE}(?:dx\.)?doi\.org/)?(10\.\d{{4,9}}/\S{{1,300}})",
-    "pmcid": rf"(?:pmc(?:id)?: ?|{_SITE}(?:pmc\.ncbi\.nlm\.nih\.gov/articles/|ncbi\.nlm\.nih\.gov/pmc/articles/"
+    "pmcid": rf"(?:pmc(?:id)?: ?|{_SITE}(?:pmc\.{_NCBI}/articles/|{_NCBI}/pmc/articles/"
     rf"|europepmc\.org/articles?/(?:pmc/)?))?(pmc\d+)(?:\.\d+)?(?:[/?#].*)?",
-    "pmid": rf"(?:(?:pmid|pubmed): ?|med[/:]|{_SITE}(?:pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/"
+    "pmid": rf"(?:(?:pmid|pubmed): ?|med[/:]|{_SITE}(?:pubmed\.{_NCBI}/|{_NCBI}/pubmed/"
     rf"|europepmc\.org/(?:article|abstract)/med/))(\d{{1,9}}){_END}",
     "openalex": rf"(?:openalex: ?|{_SITE}(?:api\.)?openalex\.org/(?:works/)?)(w\d+){_END}",
     "s2": rf"(?:s2: ?|{_SITE}semanticscholar\.org/paper/(?:[^/]+/)?)([0-9a-f]{{40}}){_END}",

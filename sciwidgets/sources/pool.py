@@ -21,13 +21,14 @@ from sciwidgets.compute import remote_workers
 from sciwidgets.errors import PaperError
 from sciwidgets.papers.model import Paper
 
+READ_SECONDS = 120
 _MAX_WORKERS = 8
 
 
 class ReaderPool:
     """Starts workers as they are needed, and again after `close()`."""
 
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float = READ_SECONDS) -> None:
         self._timeout = timeout
         self._shift: _Shift | None = None
 

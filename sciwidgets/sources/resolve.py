@@ -13,7 +13,7 @@ from sciwidgets.errors import ConfigError, SourceError
 from sciwidgets.sources.base import Source
 from sciwidgets.sources.combined import Sources
 from sciwidgets.sources.dates import DateLike, Span
-from sciwidgets.sources.entries import headings_of
+from sciwidgets.sources.entries import TABLE_SUFFIXES, headings_of
 from sciwidgets.sources.identifiers import Id, parse_id, split_ids
 
 # By name, so that a run over local files loads none of them.
@@ -32,7 +32,6 @@ _SERVICES = {
 }
 _PREFIXED = re.compile(rf"\s*({'|'.join(_SERVICES)})\s*:(.*)", re.I | re.S)
 _URL = re.compile(r"\s*https?://", re.I)
-_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".jsonl")
 _EXPORTS = (".bib", ".bibtex", ".ris")
 _HEAD_BYTES = 300
 
@@ -115,12 +114,15 @@ def _remote(text: str) -> Iterator[tuple[str | None, Any]]:
 
 def _local(place: str | os.PathLike[str]) -> Iterator[tuple[str | None, Any]]:
     suffix = os.path.splitext(place)[1].lower()
-    if suffix not in (*_TABLES, *_EXPORTS, ".txt", ".nbib") or not (path := Path(place).expanduser()).is_file():
+    if (
+        suffix not in (*TABLE_SUFFIXES, *_EXPORTS, ".txt", ".nbib")
+        or not (path := Path(place).expanduser()).is_file()
+    ):
         yield "FileSource", place
         return
     from sciwidgets.sources.bibliography import table_at, text_at
 
-    if suffix in _TABLES:
+    if suffix in TABLE_SUFFIXES:
         has_text = "text" in headings_of((table := table_at(path)).columns)
         yield None, sources.TextSource(table) if has_text else sources.BibliographySource(path)
     elif suffix in _EXPORTS or re.match(r"(?:[^\n]*\n){0,6}TY {1,2}- ", head := _head(path)):

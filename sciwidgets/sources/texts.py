@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class TextSource:
-    """A row a paper: `text` or `abstract`, and optionally `record_id` (or `id`), `title`, `year` and so on."""
+    """A row a paper: `text` or `abstract`, and optionally `record_id`, `title`, `year` and so on."""
 
     is_local = True
 

@@ -56,7 +56,7 @@ def test_a_folder_is_read_without_its_clutter(papers):
         ({"source": "empty"}, "holds no papers"),
         ({"source": []}, "empty"),
         ({"source": 7}, "Cannot read papers from"),
-        ({"source": "arxiv:galaxies"}, "not supported"),
+        ({"source": "arxiv:"}, "Nothing follows"),
         ({"source": pd.DataFrame({"body": ["x"]})}, "column named text"),
         ({"source": pd.DataFrame({"id": [1, 1], "text": ["x", "y"]})}, "Two rows"),
         ({"fields": None}, "Give either fields"),

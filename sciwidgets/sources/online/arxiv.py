@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from sciwidgets.papers.xmltree import Element
 from sciwidgets.records import ListingPage, Record
 from sciwidgets.sources.dates import Span
+from sciwidgets.sources.entries import year_in
 from sciwidgets.sources.identifiers import Id, known_ids, without_version
 from sciwidgets.sources.online import profiles
-from sciwidgets.sources.online.markup import plain, words, xml, year_in
+from sciwidgets.sources.online.markup import plain, words, xml
 from sciwidgets.sources.online.paging import page_by_offset
 from sciwidgets.sources.online.source import OnlineSource
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from sciwidgets.records import ListingPage, Record
 from sciwidgets.sources.base import Fetched
+from sciwidgets.sources.entries import year_in
 from sciwidgets.sources.identifiers import Id, known_ids
 from sciwidgets.sources.online import profiles
-from sciwidgets.sources.online.markup import plain, year_in
+from sciwidgets.sources.online.markup import plain
 from sciwidgets.sources.online.paging import page_by_token, token_in
 from sciwidgets.sources.online.source import OnlineSource, matched, open_links
 
@@ -49,7 +50,8 @@ class EuropePmcSource(OnlineSource):
             record, first=offer if is_open else (), middle=() if is_open else offer
         )
 
-    def _parse_id(self, text: str) -> Id | None:
+    @classmethod
+    def _parse_id(cls, text: str) -> Id | None:
         if own := _OWN_ID.fullmatch(text):
             return Id("europepmc", f"{own[1] or own[4]}/{own[2] or own[3]}".upper())
         return super()._parse_id(text)

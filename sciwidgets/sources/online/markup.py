@@ -11,6 +11,7 @@ from sciwidgets.papers.inline import finish, without_controls
 from sciwidgets.papers.markdown import marked
 from sciwidgets.papers.xmltree import Element, attribute, parse_xml
 from sciwidgets.records import Record
+from sciwidgets.sources.entries import year_in
 
 _HEADING_END = re.compile(r":?</(?:h\d|title)>", re.I)
 _BLOCK_TAG = re.compile(r"</?(?:h\d|title|sec|p)>", re.I)
@@ -29,11 +30,6 @@ def xml(body: bytes) -> Element:
 
 def words(element: Element | None) -> str:
     return "" if element is None else " ".join("".join(map(str, element.itertext())).split())
-
-
-def year_in(text: object) -> int | None:
-    found = re.search(r"(?<!\d)(?:1[5-9]|2[01])\d\d(?!\d)", str(text or ""))
-    return int(found[0]) if found else None
 
 
 def with_front_matter(record: Record, jats: bytes) -> Record:

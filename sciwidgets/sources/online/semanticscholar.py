@@ -53,7 +53,8 @@ class SemanticScholarSource(OnlineSource):
         ask = partial(self._ask, query)
         return await page_by_offset(ask, cursor, size, span=self.span, cap=self.cap, first_year=_FIRST_YEAR)
 
-    def _parse_id(self, text: str) -> Id | None:
+    @classmethod
+    def _parse_id(cls, text: str) -> Id | None:
         corpus = re.fullmatch(r"corpusid:(\d+)", text, re.I)
         return Id("corpusid", corpus[1]) if corpus else super()._parse_id(text)
 

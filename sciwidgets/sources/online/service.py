@@ -58,7 +58,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     trusted_hosts: tuple[str, ...] = ()
 
     def client(self, url: str, pace: Pace, **more: Any) -> HttpClient:
-        limits = {"timeout": self.timeout, "max_retries": self.max_retries} | more
+        limits: dict[str, Any] = {"timeout": self.timeout, "max_retries": self.max_retries} | more
         return HttpClient(
             url,
             rate_limiter=self.rate_limiter or pace,

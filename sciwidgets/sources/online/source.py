@@ -57,8 +57,7 @@ class OnlineSource(ABC):
             self.profile, self.settings, chosen_url(self.profile, base_url), chosen_key(self.profile, api_key)
         )
         self.library = Library(self.settings, self.service)
-        self._parsed: tuple[str, list[Id]] = ("", [])
-        ids = self._ids_in(self.query)
+        ids = self._ids = self.ids_in(self.query)
         if ids and self.span.is_bounded:
             raise ConfigError("since and until bound a query, but these are ids. Leave the dates out.")
         self.names_ids = bool(ids)
@@ -70,13 +69,19 @@ class OnlineSource(ABC):
             self.prefix, self.service.url, repr((self.span, newest_first, self.cap))
         )
 
+    @classmethod
+    def ids_in(cls, query: str) -> list[Id]:
+        """Nothing, unless every word is an id."""
+        parsed = [cls._parse_id(word) for word in split_ids(query)]
+        return list(dict.fromkeys(filter(None, parsed))) if all(parsed) else []
+
     def attach(self, keeper: Keeper) -> None:
         self.library.keeper = keeper
 
     async def fetch_page(self, query: str, cursor: str | None = None, page_size: int = 100) -> ListingPage:
         check_count("page_size", page_size)
         size = min(page_size, self.largest_page)
-        if ids := self._ids_in(query):
+        if ids := (self._ids if query == self.query else self.ids_in(query)):
             start = int(cursor or 0)
             asked = ids[start : start + size]
             records = [
@@ -114,16 +119,10 @@ class OnlineSource(ABC):
     async def _fetch(self, record: Record) -> Fetched:
         return await self.library.fetch(record)
 
-    def _parse_id(self, text: str) -> Id | None:
-        id_ = parse_id(text.removeprefix(f"{self.prefix}:"), self.schemes[0])
-        return id_ if id_ and id_.scheme in self.schemes else None
-
-    def _ids_in(self, query: str) -> list[Id]:
-        """Nothing, unless every word is an id."""
-        if query != self._parsed[0]:
-            parsed = [self._parse_id(word) for word in split_ids(query)]
-            self._parsed = query, list(dict.fromkeys(filter(None, parsed))) if all(parsed) else []
-        return self._parsed[1]
+    @classmethod
+    def _parse_id(cls, text: str) -> Id | None:
+        id_ = parse_id(text, cls.schemes[0]) or parse_id(text.removeprefix(f"{cls.prefix}:"), cls.schemes[0])
+        return id_ if id_ and id_.scheme in cls.schemes else None
 
     def _unknown(self, id_: Id) -> Record:
         own = id_.scheme == self.schemes[0]
@@ -142,7 +141,7 @@ def settings_of(given: dict[str, Any]) -> Settings:
         raise ConfigError(f"There is no setting {min(unknown)}. The settings are: {', '.join(names)}.")
     hosts = given.get("trusted_hosts", ())
     trusted = tuple(host.lower() for host in ([hosts] if isinstance(hosts, str) else hosts))
-    return Settings(**given | {"trusted_hosts": trusted})
+    return replace(Settings(**given), trusted_hosts=trusted)
 
 
 def open_links(urls: Iterable[str | None]) -> tuple[dict[str, str], tuple[str, ...]]:

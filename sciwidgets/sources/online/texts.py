@@ -30,7 +30,6 @@ from sciwidgets.sources.pool import ReaderPool
 Offer = tuple[str, Callable[[], Awaitable[Download]]]
 
 _MAX_LINKS = 5
-_READ_SECONDS = 120
 # A web page with less running text than this, and no usual sections, only describes a paper.
 _ARTICLE_CHARACTERS = 5000
 _WORD = re.compile(r"[^\W\d_]{4,}")
@@ -42,7 +41,7 @@ class Library:
     def __init__(self, settings: Settings, own: Service | None = None) -> None:
         self.links = Links(settings)
         self.keeper: Keeper | None = None
-        self._pool = ReaderPool(_READ_SECONDS)
+        self._pool = ReaderPool()
         self._services = {own.profile: own} if own else {}
         # A source that was pointed elsewhere must not turn to the real services unasked.
         stand_in = own.origin if own and own.url != own.profile.url else None
@@ -90,8 +89,9 @@ class Library:
 
     async def aclose(self) -> None:
         self._pool.close()
-        for part in (self.links, *self._services.values()):
-            await part.aclose()
+        await self.links.aclose()
+        for service in self._services.values():
+            await service.aclose()
 
 
 class _Search:
