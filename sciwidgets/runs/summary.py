@@ -49,7 +49,9 @@ def summarize(metrics: RunMetrics, outcomes: Sequence[Outcome], cause: BaseExcep
             "No values were found. Add the papers' own words for a field with |, as in radius|R_e[kpc]."
         )
     remarkable = [outcome for outcome in outcomes if outcome.reason and outcome.status != "irrelevant"]
-    remarkable.sort(key=lambda outcome: outcome.status not in ("failed", "quarantined"))
+    remarkable.sort(
+        key=lambda each: (each.status not in ("failed", "quarantined"), each.text_used == "abstract")
+    )
     lines += (_remark(outcome) for outcome in remarkable[:_PAPERS_NAMED])
     if len(remarkable) > _PAPERS_NAMED:
         lines.append(f"{len(remarkable) - _PAPERS_NAMED} more remarks are in .papers().")

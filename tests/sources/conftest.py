@@ -11,7 +11,7 @@ from tests.support.services import Services, Site
 
 @pytest.fixture(autouse=True)
 def names(monkeypatch):
-    """The resolver: it knows the addresses put in this dict and 127.0.0.1, so no test can leave the machine."""
+    """The resolver knows only the names in this dict, so no test can leave the machine."""
     known, resolve = {"127.0.0.1": "127.0.0.1"}, socket.getaddrinfo
 
     def getaddrinfo(host, *arguments, **more):

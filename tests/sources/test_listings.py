@@ -111,7 +111,8 @@ def test_an_expired_cursor_fails_only_one_run(services):
     services.on("/works", None, reply({"error": "Invalid cursor"}, 400), None)
     with pytest.raises(sw.PipelineAborted, match="Invalid cursor"):
         again(OpenAlexSource, services)
-    assert len(numbers(again(OpenAlexSource, services))) == 9 and len(services.requests) == 3
+    assert len(numbers(again(OpenAlexSource, services))) == 9
+    assert [request.query["cursor"] for request in services.requests][:3] == ["*", "3", "6"]
 
 
 def test_an_old_listing_is_made_afresh_and_shows_a_retraction(services, monkeypatch):

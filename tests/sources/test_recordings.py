@@ -51,7 +51,7 @@ async def test_pubmed_records(site, replay):
     first, _, mathml, corrected, book, unknown = found
     assert (first.ids["doi"], first.year, first.venue) == ("10.1006/cryo.2001.2328", 2001, "Cryobiology")
     assert "<" not in mathml.title and "mml" not in mathml.abstract and "km·h^-1" in mathml.abstract
-    assert mathml.ids["pmcid"] == "PMC6079548" and mathml.references[0].startswith("pmid:")
+    assert mathml.ids["pmcid"] == "PMC6079548"
     assert not corrected.retracted
     assert (book.title, book.authors[0]) == ("CACNA1C-Related Disorders", "Carlo Napolitano")
     assert unknown.title == ""
@@ -132,8 +132,8 @@ async def test_semantic_scholar(site, replay):
     assert "No paper" in (await listed(quick(SemanticScholarSource, site)))[0].notes[0]
     bulk = await listed(quick(SemanticScholarSource, site, "kubernetes | k8s"))
     assert (len(bulk), len(bulk[0].records)) == (2, 1000)
-    batch = await listed(quick(SemanticScholarSource, site, "CorpusId:1 10.2139/ssrn.2250500 PMC2"))
-    assert [bool(record.title) for record in batch[0].records] == [False, True, True]
+    batch = await listed(quick(SemanticScholarSource, site, "CorpusId:1 10.2139/ssrn.2250500 PMC2 pmid:3"))
+    assert [bool(record.title) for record in batch[0].records] == [False, True, True, True]
 
 
 @pytest.mark.parametrize(

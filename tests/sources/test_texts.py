@@ -36,6 +36,7 @@ def test_a_download_outlives_an_upgrade_of_the_readers(services, monkeypatch):
     run = finish(quick(PubMedSource, services))
     assert run.metrics.reused == 0 and len(services.asked(r"\.xml$")) == 3
     assert run.papers().equals(before) and set(before["licence"]) == {"CC BY"}
+    assert run.workspace.record("pubmed:1").references == ("pmcid:PMC99",)
 
 
 def test_a_restricted_pmc_article_falls_back_to_its_pdf_or_abstract(services):
@@ -121,8 +122,8 @@ def test_rows_of_a_retracted_paper_are_never_confirmed(services, kind):
     services.retracted = {2}
     for _ in range(2):
         run = finish(quick(kind, services), to="rows.jsonl")
-        flags = run.result().sci.dedupe().flag()["quality_flag"]
-        assert (flags == "Confirmed").tolist() == [True, False, True]
+        marked = run.result()["context"] == "retracted"
+        assert marked.tolist() == [False, True, False]
         assert run.papers()["retracted"].tolist() == [False, True, False] and "retracted" in run.summary()
     exported = {
         line["record_id"]: line for line in map(json.loads, Path("rows.jsonl").read_text().splitlines())

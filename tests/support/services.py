@@ -198,11 +198,12 @@ class Services(Site):
         articles = "".join(
             f"<PubmedArticle><MedlineCitation><PMID>{n}</PMID><Article><ArticleTitle>{title(n)}</ArticleTitle>"
             f"<Abstract><AbstractText>{abstract(n)}</AbstractText></Abstract><PublicationTypeList>"
-            f"<PublicationType>{'Retracted Publication' if n in self.retracted else 'Letter'}</PublicationType>"
+            f"<PublicationType>{'Retracted Publication' * (n in self.retracted)}</PublicationType>"
             "</PublicationTypeList></Article></MedlineCitation><PubmedData><ArticleIdList>"
             f'<ArticleId IdType="doi">{doi(n)}</ArticleId>'
             + (f'<ArticleId IdType="pmc">PMC{n}</ArticleId>' if n in self.in_pmc else "")
-            + "</ArticleIdList></PubmedData></PubmedArticle>"
+            + '</ArticleIdList><ReferenceList><Reference><ArticleIdList><ArticleId IdType="pmc">PMC99'
+            "</ArticleId></ArticleIdList></Reference></ReferenceList></PubmedData></PubmedArticle>"
             for n in sorted(map(int, request.query["id"].split(",")))
             if n in self.numbers
         )
