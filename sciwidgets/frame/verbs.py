@@ -22,11 +22,33 @@ class CleaningVerbs(VerbBase):
         """Add `_norm_key`, under which the spellings of one name meet."""
         return self._after(processors.NormalizationStep(key, normalizer))
 
-    def dedupe(
-        self, key: str | None = None, *, source_column: str | None = None, merge_labels: bool = False
+    def dedupe(self, key: str | None = None, **options: Any) -> SciFrame:
+        """One row an object, with the `conflicts` between its rows and their `sources`.
+
+        Options: `source_column`, `by`, `merge_labels`, `max_separation`.
+        """
+        return self._after(processors.MergeByNameStep(key, **options))
+
+    def consolidate(
+        self, key: str | None = None, fields: str | Iterable[str] | None = None, **options: Any
     ) -> SciFrame:
-        """One row an object, with the `conflicts` between its rows and their `sources`."""
-        return self._after(processors.MergeByNameStep(key, source_column, merge_labels=merge_labels))
+        """One row an object, with weighted means. Takes `drop_outliers` and the options of `dedupe`."""
+        return self._after(processors.ConsolidationStep(key, fields, **options))
+
+    def crossmatch(self, aliases: Any = None, *, key: str | None = None, **options: Any) -> SciFrame:
+        """Mark rows as one object by aliases or sky position, for `dedupe` or `consolidate` to merge.
+
+        Options: `radius` (arcseconds), `ra`, `dec`, `position=False`, `source_column`, `merge_labels`.
+        """
+        return self._after(processors.CrossmatchStep(aliases, key_column=key, **options))
+
+    def suggest(self, key: str | None = None, **options: Any) -> SciFrame:
+        """Pairs of names that may be one object. Options: `similarity`, `radius`, `ra`, `dec`."""
+        return self._after(processors.SuggestionStep(key, **options))
+
+    def trace(self, run: Any, row: Any, field: str | None = None) -> SciFrame:
+        """The claims and papers of `run` behind a row (a name or index label), or behind one of its cells."""
+        return self._after(processors.TraceStep(run, row, field))
 
     def completeness(self, tracked_fields: Iterable[str] | None = None) -> SciFrame:
         """Add `completeness_pct`, the share of the fields that each row has."""

@@ -2,8 +2,11 @@ from .chain import ProcessorChain as ProcessorChain
 from .chain import Step as Step
 from .cluster import ClusteringStep as ClusteringStep
 from .cluster import FeatureExtractor as FeatureExtractor
+from .consolidate import ConsolidationStep as ConsolidationStep
 from .convert import ConversionStep as ConversionStep
 from .dedupe import DeduplicationStep as DeduplicationStep
+from .matching.crossmatch import CrossmatchStep as CrossmatchStep
+from .matching.suggest import SuggestionStep as SuggestionStep
 from .merge import MergeByNameStep as MergeByNameStep
 from .names import DefaultKeyNormalizer as DefaultKeyNormalizer
 from .names import KeyNormalizer as KeyNormalizer
@@ -26,6 +29,7 @@ from .staged.parquet import iter_output as iter_output
 from .staged.parquet import read_output as read_output
 from .staged.parquet import write_output as write_output
 from .staged.processor import Processor as Processor
+from .trace import TraceStep as TraceStep
 from .validators import CompositeValidator as CompositeValidator
 from .validators import KeywordExclusionValidator as KeywordExclusionValidator
 from .validators import NumericRangeValidator as NumericRangeValidator

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -122,7 +123,14 @@ def name_column(frame: pd.DataFrame) -> Any | None:
     from_a_run = {RECORD_ID, CONTEXT} <= set(frame.columns)
     if texts and (from_a_run or len(texts) == 1):
         return texts[0]
-    return next((name for name in texts if str(name).casefold() == "name"), None)
+    named = [name for name in texts if re.search(r"(?:^|[\W_])name$", str(name), re.IGNORECASE)]
+    exact = next((name for name in named if len(name) == len("name")), None)
+    return named[0] if len(named) == 1 else exact
+
+
+def source_of(frame: pd.DataFrame, source_column: str | None) -> str | None:
+    """The column that says which paper a row is from, if any."""
+    return source_column or (RECORD_ID if RECORD_ID in frame.columns else None)
 
 
 def text_fields(frame: pd.DataFrame) -> list[Any]:

@@ -5,24 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sciwidgets.processors.cells import Indexes, Mask, is_empty, literal, replaced, spelling_codes, texts
+from sciwidgets.processors.cells import Indexes, Mask, is_empty, literal, replaced, spelling_codes
 from sciwidgets.processors.columns import SEPARATOR
 from sciwidgets.processors.groups import Groups
 
 
-def merged_context(
-    column: pd.Series[Any], donors: dict[Any, Indexes], groups: Groups
-) -> tuple[pa.Array, Mask]:
+def merged_context(contexts: pa.Array, donors: dict[Any, Indexes], groups: Groups) -> tuple[pa.Array, Mask]:
     """The context of the values that were kept, and whether they come from different conditions.
 
     Where the values do not share one context, each field's is named: "capacity: 25 °C; voltage: 60 °C".
     `donors` holds, for each field, the row that each group took it from, or -1.
     """
-    contexts = texts(column)
     stated = ~is_empty(contexts)
     mixed, conflict = np.zeros((2, groups.count), dtype=np.bool_)
     if not stated.any():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from sciwidgets.processors.cells import Indexes, Mask, literal
+from sciwidgets.processors.cells import TEXT, Indexes, Mask, distinct, is_empty, literal
 from sciwidgets.processors.columns import SEPARATOR
 
 
@@ -22,9 +23,25 @@ class Groups:
         self.count = len(distinct_labels)
         self.first = self.first_where(np.ones(len(labels), dtype=np.bool_))
 
-    def first_where(self, chosen: Mask) -> Indexes:
-        """Each group's first chosen row, or -1."""
-        rows = np.flatnonzero(chosen)
+    @cached_property
+    def sizes(self) -> Indexes:
+        return np.bincount(self.of_row, minlength=self.count)
+
+    def any(self, chosen: Mask) -> Mask:
+        """Whether each group has a chosen row."""
+        return np.bincount(self.of_row[chosen], minlength=self.count) > 0
+
+    def least(self, chosen: Mask, ranks: NDArray[Any] | None) -> Mask:
+        """Of the chosen rows, those with their group's lowest rank."""
+        if ranks is None:
+            return chosen
+        lowest = np.full(self.count, np.inf)
+        np.minimum.at(lowest, self.of_row[chosen], ranks[chosen].astype(np.float64))
+        return np.asarray(chosen & (ranks == lowest[self.of_row]))
+
+    def first_where(self, chosen: Mask, ranks: NDArray[Any] | None = None) -> Indexes:
+        """Each group's first chosen row of the lowest rank, or -1."""
+        rows = np.flatnonzero(self.least(chosen, ranks))
         first = np.full(self.count, len(chosen), dtype=np.intp)
         np.minimum.at(first, self.of_row[rows], rows)
         return np.where(first < len(chosen), first, -1)
@@ -47,3 +64,23 @@ class Groups:
         groups, codes = np.divmod(pd.unique((groups * width + codes)[order]), width)
         offsets = np.concatenate([[0], np.bincount(groups, minlength=self.count).cumsum()])
         return pc.binary_join(pa.LargeListArray.from_arrays(offsets, words.take(codes)), literal(SEPARATOR))
+
+    def named(self, found: dict[Any, Mask], earlier: pa.Array | None = None) -> pa.Array:
+        """For each group, the names whose masks hold, after the items of its rows' `earlier` lists."""
+        rows, codes, words = self.items(pa.array([], TEXT) if earlier is None else earlier)
+        owners = [np.flatnonzero(mask) for mask in found.values()]
+        own_codes = (np.full(len(owner), code) for code, owner in enumerate(owners, len(words)))
+        unique_codes, words = distinct(pa.concat_arrays([words, pa.array(map(str, found), TEXT)]))
+        return self.join(
+            np.concatenate([self.of_row[rows], *owners]),
+            unique_codes[np.concatenate([codes, *own_codes])],
+            words,
+        )
+
+    @staticmethod
+    def items(lists: pa.Array) -> tuple[Indexes, Indexes, pa.Array]:
+        """The items of each row's "; " list: their rows, and their codes among the distinct items."""
+        split = pc.split_pattern(lists, SEPARATOR)
+        codes, words = distinct(pc.list_flatten(split))
+        kept = ~is_empty(words)[codes]
+        return pc.list_parent_indices(split).to_numpy()[kept], codes[kept], words

@@ -3,30 +3,42 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
-from sciwidgets.processors.columns import NORM_KEY, RECORD_ID, hints, text_fields
+from sciwidgets.processors.columns import NORM_KEY, RECORD_ID, source_of, text_fields
 from sciwidgets.processors.dedupe import DeduplicationStep
-from sciwidgets.processors.normalize import NormalizationStep
+from sciwidgets.processors.normalize import NormalizationStep, has_keys
+from sciwidgets.processors.sky import FAR_APART
 
 logger = logging.getLogger(__name__)
 
 
 class MergeByNameStep:
-    """Merges by the keys of an earlier `NormalizationStep`, or else by keys of its own."""
+    """Merges by the keys of a `NormalizationStep` or `CrossmatchStep`, or else by keys of its own."""
 
     def __init__(
-        self, key_column: str | None = None, source_column: str | None = None, *, merge_labels: bool = False
+        self,
+        key_column: str | None = None,
+        source_column: str | None = None,
+        *,
+        merge_labels: bool = False,
+        by: str | Iterable[str] = (),
+        max_separation: float | str = FAR_APART,
     ) -> None:
         self.key_column = key_column
         self.source_column = source_column
-        self.merge_labels = merge_labels
+        self._options: dict[str, Any] = {
+            "merge_labels": merge_labels,
+            "by": by,
+            "max_separation": max_separation,
+        }
 
     def process(self, frame: pd.DataFrame) -> pd.DataFrame:
-        source = self.source_column or (RECORD_ID if RECORD_ID in frame.columns else None)
-        merge = DeduplicationStep(NORM_KEY, source, merge_labels=self.merge_labels)
-        if self._has_keys(frame):
+        merge = self._merge(source_of(frame, self.source_column))
+        if has_keys(frame, self.key_column):
             return merge.process(frame)
         if self.key_column is None and RECORD_ID in frame.columns and not text_fields(frame):
             logger.warning('No rows were merged, since no field names the objects. Add one, such as "name".')
@@ -36,9 +48,5 @@ class MergeByNameStep:
         # Keys left in the table would go stale when the user corrects a name and merges again.
         return merge.process(keyed).drop(columns=NORM_KEY)
 
-    def _has_keys(self, frame: pd.DataFrame) -> bool:
-        if self.key_column == NORM_KEY:
-            return True
-        # Rows added since the keys were made have none.
-        complete = NORM_KEY in frame.columns and bool(frame[NORM_KEY].notna().to_numpy().all())
-        return complete and self.key_column in (None, hints(frame).get("key"))
+    def _merge(self, source_column: str | None) -> DeduplicationStep:
+        return DeduplicationStep(NORM_KEY, source_column, **self._options)

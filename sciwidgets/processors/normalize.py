@@ -7,8 +7,17 @@ import pyarrow as pa
 
 from sciwidgets.errors import ColumnError, ConfigError
 from sciwidgets.processors.cells import TEXT, distinct, text_column, texts
-from sciwidgets.processors.columns import NORM_KEY, hints, name_column, require, text_fields
+from sciwidgets.processors.columns import NORM_KEY, add_hints, hints, name_column, require, text_fields
 from sciwidgets.processors.names import DefaultKeyNormalizer, KeyNormalizer, default_keys
+
+
+def has_keys(frame: pd.DataFrame, key_column: str | None) -> bool:
+    """Whether an earlier step has made the keys for this column."""
+    if key_column == NORM_KEY:
+        return True
+    # Rows added since the keys were made have none.
+    complete = NORM_KEY in frame.columns and bool(frame[NORM_KEY].notna().to_numpy().all())
+    return complete and key_column in (None, hints(frame).get("key"))
 
 
 class NormalizationStep:
@@ -34,9 +43,8 @@ class NormalizationStep:
         require(frame, [column])
         codes, names = distinct(texts(frame[column]))
         keys = pa.array(self._keys(names.to_pylist()), TEXT).take(codes)
-        result = frame.assign(**{NORM_KEY: text_column(keys)})
-        result.attrs["sciwidgets"] = hints(frame) | {"key": column}
-        return result
+        kind = "default" if type(self.normalizer) is DefaultKeyNormalizer else "custom"
+        return add_hints(frame.assign(**{NORM_KEY: text_column(keys)}), key=column, keys=kind)
 
     def _keys(self, names: list[str]) -> list[str]:
         keys = default_keys(names)

@@ -22,6 +22,7 @@ from sciwidgets.processors.columns import (
     require,
     run_fields,
 )
+from sciwidgets.processors.marks import Marks
 from sciwidgets.processors.quantity import Quantity
 from sciwidgets.processors.validators import CompositeValidator, RecordValidator
 
@@ -50,7 +51,7 @@ class CompletenessStep:
 
 
 class QualityFlagStep:
-    """Adds `quality_flag`. Confirmed takes a complete row with no conflict and no violation."""
+    """Adds `quality_flag`. Confirmed is complete, with no conflict, violation, or value in doubt."""
 
     def __init__(self, review_threshold: float = 50) -> None:
         if not isinstance(review_threshold, int | float | np.number) or not 0 <= review_threshold <= 100:
@@ -65,6 +66,8 @@ class QualityFlagStep:
         confirmed = completeness >= 100
         for name in {CONFLICTS, VIOLATIONS}.intersection(frame.columns):
             confirmed &= is_empty(texts(frame[name]))
+        if (doubt := Marks(frame).doubt()) is not None:
+            confirmed &= doubt == 0
         level = np.where(confirmed, 0, np.where(completeness >= self.review_threshold, 1, 2))
         return frame.assign(**{QUALITY_FLAG: text_column(pa.array(FLAGS, TEXT).take(level))})
 

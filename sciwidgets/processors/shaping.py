@@ -90,7 +90,7 @@ class TableLayoutStep:
             order = keys.sort_values(
                 list(keys.columns), ascending=[up for _, up in self.sort_by], kind="stable"
             )
-            result = result.take(order.index)
+            result = result.take(order.index.to_numpy())
         return result.reset_index(drop=True) if self.reset_index else result
 
 

@@ -1,12 +1,15 @@
 import io
 import pickle
+from itertools import product
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import sciwidgets as sw
 from sciwidgets.frame.frames import Verbs
 from sciwidgets.processors import NumericRangeValidator
+from sciwidgets.processors.cells import numbers
 from tests.cleaning.tables import galaxies, table, value, without_attrs
 
 SHAPES = {
@@ -97,3 +100,33 @@ def test_two_columns_of_one_name_are_refused():
     frame = table([("a", "DF44", {"radius": value(1)})])
     with pytest.raises(sw.ColumnError, match="two columns named"):
         pd.concat([frame, frame], axis=1).sci.dedupe()
+
+
+VERBS = {
+    "consolidate": lambda sci: sci.consolidate(),
+    "crossmatch": lambda sci: sci.crossmatch({"DF2": "DF44"}, ra="distance", dec="radius").dedupe(),
+    "suggest": lambda sci: sci.suggest(ra="distance", dec="radius", radius="90 deg")[["name_a", "name_b"]],
+    "cluster": lambda sci: sci.cluster("radius"),
+    "clamp": lambda sci: sci.clamp(radius=(0, 3)),
+    "layout": lambda sci: sci.layout([("radius", False), "name"], "name"),
+    "convert": lambda sci: sci.convert(radius="pc", from_unit="kpc"),
+    "parse": lambda sci: sci.parse("distance_text[Mpc]"),
+    "save": lambda sci: sci.save("t.csv").save("t.parquet").save("t.db", "t"),
+}
+
+
+@pytest.mark.parametrize(
+    ("shape", "rows"),
+    [*((shape, 6) for shape in SHAPES), *product(("no attrs", "objects", "arrow", "through CSV"), (0, 1))],
+)
+def test_the_other_verbs_take_any_shape_too(shape, rows):
+    plain = galaxies()[:rows]
+    frame = SHAPES[shape](plain)
+    before = frame.copy()
+    for name, verb in VERBS.items():
+        result, expected = verb(frame.sci), verb(plain.sci)
+        assert result.shape == expected.shape, name
+        for column in {"radius", "cluster_id", "radius_hi"} & set(expected.columns):
+            np.testing.assert_allclose(numbers(result[column]), expected[column], err_msg=name)
+    pd.testing.assert_frame_equal(frame, before)
+    assert frame.attrs == before.attrs

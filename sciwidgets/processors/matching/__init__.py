@@ -1,0 +1,1 @@
+"""Finding rows that are one object under different names."""
