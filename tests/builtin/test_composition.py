@@ -200,3 +200,8 @@ def test_prose_adds_no_rows_to_a_table_of_shares(extract, table):
     extraction = extract(SHARE, prose, table(f"No. | Compound | RI | %\n---\n{BODY}", CAPTION))
     assert [(row["compound"], row["share"]) for row in extraction] == BOTH
     assert [(one.rule, one.label) for one in extraction.rejections] == [("not-in-table", "carvacrol")]
+
+
+def test_retention_indices_under_the_heading_of_shares_are_no_shares(rows, table):
+    grid = table("Compound | Content (%) | Content (%)\n | RI | Leaf\n---\nLinalool | 1095 | 8.1")
+    assert rows("compound, content[%]", grid) == [("Linalool", 8.1, "Leaf")]

@@ -263,3 +263,44 @@ def test_two_tables_side_by_side(press):
     press.table((60, 140, 200), 200, "Table 1. Oils.", HEADER[:3], rows)
     press.table((310, 390, 450), 200, "Table 2. Other oils.", HEADER[:3], rows[::-1])
     assert [table.rows for table in press.read().tables] == [grid(rows), grid(rows[::-1])]
+
+
+def test_the_rule_of_a_running_head_does_not_widen_a_table_in_one_column(press):
+    press.rule(70, 530, 55)
+    rows = [("Linalool", "1095", "8.1"), ("Thymol", "1289", "4.2"), ("Eugenol", "1356", "0.3")]
+    press.table((72, 150, 220), 72, "Table 1. Oils.", ("Compound", "RI", "%"), rows)
+    press.paragraph(310, 72, FILLER * 3, width=220)
+    assert press.read().tables[0].rows == grid(rows)
+
+
+def test_a_centred_title_under_a_header_with_no_rule_is_a_row(press):
+    press.text(72, 200, "Table 1. Oils.", 9)
+    press.rows(XS, 220, [HEADER])
+    press.text(235, 235, "Monoterpene hydrocarbons", 9, BOLD, "centre")
+    press.rows(XS, 250, ROWS)
+    (table,) = press.read().tables
+    assert (table.columns, table.rows) == (HEADER, (("Monoterpene hydrocarbons", "", "", ""), *ROWS))
+
+
+def test_a_name_centred_on_the_first_row_is_no_part_of_the_header(press):
+    xs = (72, 110, 240, 320)
+    press.text(72, 200, "Table 1. Oils.", 9)
+    press.rows(xs, 220, [("No.", "Compound", "RI", "%")])
+    press.text(72, 240, "1", 9)
+    press.lines(110, 235, ["cis-Sabinene", "hydrate"], 9, pitch=10)
+    press.rows(xs[2:], 240, [("1065", "2.8")])
+    press.rows(xs, 260, [("2", "Linalool", "1095", "8.1"), ("3", "Thymol", "1289", "4.2")])
+    assert press.read().tables[0].rows[0] == ("1", "cis-Sabinene hydrate", "1065", "2.8")
+
+
+def test_a_heading_does_not_reach_over_one_set_halfway_up(press):
+    xs = (72, 200, 260, 320, 380, 440)
+    press.text(72, 200, "Table 1. Oils.", 9)
+    press.text(320, 220, "Content (%)", 9, align="centre")
+    for x, heading in ((72, "Compound"), (200, "RI"), (440, "Method")):
+        press.text(x, 226, heading, 9, align="centre" if x > 72 else "left")
+    press.rows(xs, 232, [("", "", "Leaf", "Stem", "Root", "")], align="centre")
+    press.rule(70, 480, 238)
+    press.rows(xs, 250, [("Linalool", "1095", "8.1", "2.0", "1.1", "MS")] * 3, align="centre")
+    shares = tuple(f"Content (%) {organ}" for organ in ("Leaf", "Stem", "Root"))
+    assert press.read().tables[0].columns == ("Compound", "RI", *shares, "Method")

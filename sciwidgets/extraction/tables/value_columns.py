@@ -11,7 +11,7 @@ from msgspec import Struct
 from sciwidgets.extraction.tables.captions import column_unit, holds_statistics
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.series import Series
-from sciwidgets.extraction.tables.titles import NO_UNIT, Title, fit_title, is_condition
+from sciwidgets.extraction.tables.titles import NO_UNIT, Fit, Title, fit_title, is_condition
 from sciwidgets.extraction.vocabulary import BOOKKEEPING, DERIVED, PREPOSITIONS, QUANTITIES, SHARES, stems
 from sciwidgets.extraction.wording import Wording, tidy
 from sciwidgets.quantities import Heading, compatible
@@ -42,6 +42,8 @@ def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Word
         best = min((fit.match.distance for _, fit in fits), default=0)
         for wording, fit in fits:
             scaling = fit.level.scaling if one.title.unit_is_of_heading else one.title.scaling
+            if _is_stray(grid, one, wording, fit):
+                continue
             if fit.match.distance == best and (scaling.unit or not holds_statistics(grid.table, wording)):
                 # A raw "Area" runs to millions, whatever the caption says of per cent.
                 is_raw = wording.is_share and max(grid.numbers(one.column), default=0) > 101
@@ -60,6 +62,14 @@ def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Word
         or compatible(one.scaling.unit, one.wording.unit)
         or (one.wording, one.variant) not in usable
     ]
+
+
+def _is_stray(grid: Grid, series: Series, wording: Wording, fit: Fit) -> bool:
+    """In a PDF, a heading over the samples may have been read as reaching the retention indices too."""
+    if not wording.is_share or not fit.others:
+        return False
+    is_time = _INDEX.match(fit.others[-1]) and sum(grid.numbers(series.column)) > 300
+    return bool(is_time) or min(grid.numbers(series.column), default=0) > 400
 
 
 def sample_columns(grid: Grid, series: Sequence[Series], wording: Wording) -> list[ValueColumn]:

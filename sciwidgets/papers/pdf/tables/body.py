@@ -52,7 +52,7 @@ def _joined(drafts: list[Draft], columns: list[Column], rules: list[Rule]) -> li
     rows = drafts[:1]
     for index, draft in enumerate(drafts[1:]):
         row, gap, size = rows[-1], gaps[index], draft.size
-        nearer_to_next = index + 1 < len(gaps) and gaps[index + 1] < 0.75 * gap and not clashes[index + 1]
+        nearer_to_next = index + 1 < len(gaps) and gaps[index + 1] < 0.85 * gap and not clashes[index + 1]
         if ruled[index] or gap > 1.8 * size or _clash(row, draft):
             joins = False
         elif draft.apart:

@@ -139,9 +139,9 @@ def _resumes(ahead: list[PrintedRow], before: list[PrintedRow], model: PrintedRo
     ):
         return True
     least = 2 if enclosed else max(2, 0.6 * max(len(row.cells) for row in before[-3:]))
-    return any(
-        row.tabular and len(row.cells) >= least and not _spills(row, model) for row in ahead[: 2 + enclosed]
-    )
+    is_header = not any(is_value(cell.text) for row in before for cell in row.cells)
+    near = ahead[: 3 if enclosed or is_header else 2]
+    return any(row.tabular and len(row.cells) >= least and not _spills(row, model) for row in near)
 
 
 def _is_wrapped_end(row: PrintedRow, last: PrintedRow, left: float) -> bool:

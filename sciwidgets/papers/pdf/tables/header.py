@@ -53,8 +53,10 @@ def header_height(rows: list[PrintedRow], horizontals: list[Rule]) -> int:
     height = next(index for index, row in enumerate(rows) if row.tabular) + 1
     if data is not None and data < height:
         return height if _subdivides(rows[data:height], rows[:data]) else data
-    while height < min(data or 4, len(rows) - 1) and _goes_on(
-        rows[height], rows[:height], numbers=bool(data)
+    while (
+        height < min(data or 4, len(rows) - 1)
+        and not _opens_body(*rows[height - 1 : height + 2])
+        and _goes_on(rows[height], rows[:height], numbers=bool(data))
     ):
         height += 1
     return height + (height == data and height + 1 < len(rows) and _subdivides([rows[height]], rows[:height]))
@@ -117,6 +119,16 @@ def _holds_data(row: PrintedRow) -> bool:
     )
 
 
+def _opens_body(above: PrintedRow, row: PrintedRow, below: PrintedRow) -> bool:
+    """Whether a lone cell is a group's title or the first line of a name, and no heading's last line."""
+    if row.tabular or row.text[0] in "([":
+        return False
+    if below.y - row.y < 0.8 * (row.y - above.y):
+        return True
+    crossed = sum(cell.x0 < row.x1 and row.x0 < cell.x1 for cell in below.cells)
+    return row.y - above.y > 0.9 * row.size and row.text[0].isupper() and (crossed != 1 or not below.tabular)
+
+
 def _goes_on(row: PrintedRow, header: list[PrintedRow], numbers: bool) -> bool:
     """Whether a row goes on with a header that no rule ends. `numbers`: the first numbers come later."""
     above, stub = header[-1], min(other.cells[0].x1 for other in header)
@@ -158,6 +170,8 @@ def header_rows(
             alike
             and heading.cell.y - above[0].cell.y < 1.6 * heading.cell.size
             and not (units and heading.cell in rows[-1].cells)
+            # A heading is whole once it has its unit.
+            and not (above[0].text.endswith("%)") and heading.text.istitle())
         ):
             above[0].text, above[0].cell = unwrapper.join([above[0].text, heading.text]), heading.cell
             continue
@@ -198,6 +212,14 @@ def _headings(
         labels = [
             " ".join(heading.text for heading in beneath if i in heading.span) for i in range(len(columns))
         ]
+        # A heading set halfway up, with none under it, fills its column's header from top to bottom.
+        floor = max(heading.cell.y for heading in beneath)
+        for heading in beneath:
+            if (
+                heading.cell.y - row.y < 1.6 * (floor - heading.cell.y)
+                and labels[heading.span[0]] == heading.text
+            ):
+                labels[heading.span[0]] = ""
         grouped = _by_repeated_labels(spans, labels) if len(free) == len(spans) else None
         for index, wrapped in free:
             spans[index] = (

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from msgspec import Struct
 
-from sciwidgets.papers.pdf.geometry import Line, Rule, Sheet, baselines, by_y, same_size
+from sciwidgets.papers.pdf.geometry import Line, Rule, Sheet, baselines, by_x, by_y, same_size
 from sciwidgets.papers.pdf.lines import merged
 from sciwidgets.papers.pdf.tables.captions import CONTINUED, table_captions, table_label
 from sciwidgets.papers.pdf.tables.extent import notes_start, notes_under, table_rows
@@ -77,7 +77,9 @@ def captioned_regions(sheet: Sheet, body_size: float) -> tuple[list[Region], lis
 def bare_regions(sheet: Sheet, body_size: float, unfinished: Region | None, from_top: bool) -> list[Region]:
     """Rows of aligned cells with no caption. `unfinished` is a table that may go on here."""
     seeds = _seeds(sheet)
-    top = min(sheet.lines, key=by_y, default=None)
+    # A table goes on in the first column, though prose beside it may start a little higher.
+    highest = min((line.y for line in sheet.lines), default=0)
+    top = min((line for line in sheet.lines if line.y < highest + line.size), key=by_x, default=None)
     if from_top and top:
         seeds.insert(0, top)
     regions: list[Region] = []
@@ -88,7 +90,9 @@ def bare_regions(sheet: Sheet, body_size: float, unfinished: Region | None, from
             left, right = min(left, unfinished.left), max(right, unfinished.right)
         rows = lane_rows((line for line in sheet.lines if line not in taken), left, right)
         start = next((index for index, row in enumerate(rows) if seed in row), 0)
-        while start and _leads_into(rows[start - 1], rows[start], sheet):
+        while start and (
+            _leads_into(rows[start - 1], rows[start], sheet) or _is_between_rows(rows, start - 1, sheet)
+        ):
             start -= 1
         if found := table_rows(rows[start:], sheet):
             regions.append(
@@ -123,6 +127,17 @@ def _leads_into(upper: list[Line], lower: list[Line], sheet: Sheet) -> bool:
     return pitch < 1.9 and same_size(row.size, lower[0].size) and len(row.text) < 40 and row.x0 > lower[0].x1
 
 
+def _is_between_rows(rows: list[list[Line]], index: int, sheet: Sheet) -> bool:
+    """A group's title or a wrapped name has more of the table a line or two above it."""
+    for at in range(index, max(index - 3, -1), -1):
+        row = printed_row(rows[at], sheet.verticals)
+        if rows[at + 1][0].y - row.y > 2.8 * row.size or any(map(is_prose, row.lines)):
+            return False
+        if row.tabular:
+            return same_size(row.size, rows[index + 1][0].size)
+    return False
+
+
 def _under_or_over(sheet: Sheet, start: Line, body_size: float) -> Region | None:
     bounds = lane(sheet, start, 1)
     rows = lane_rows(sheet.lines, *bounds)
@@ -142,6 +157,9 @@ def _under_or_over(sheet: Sheet, start: Line, body_size: float) -> Region | None
         and start.y - above[0].y < min(5 * start.size, 0.8 * gap_below)
         and above[0].size < 1.3 * start.size
     ):
+        # A heading over several columns stands alone on the first line.
+        tops = [row for row in earlier[len(above) :][:1] if _leads_into(row, above[-1].lines, sheet)]
+        above += [row for lines in tops if not (row := printed_row(lines, sheet.verticals)).tabular]
         above.reverse()
         split = notes_start(above)
         notes = [[row.lines for row in above[split:]]] if above[split:] else []
@@ -191,7 +209,9 @@ def _ruled_bounds(
             )
             if passed or rule.start > caption.x1:
                 return min(left, rule.start - 3), max(right, rule.end + 3)
-            return _width_of(rule, sheet.horizontals, caption.size)
+            # The rule under a running head, on the caption's other side, is none of the table's.
+            own = [other for other in sheet.horizontals if (other.at - caption.y) * direction > 0]
+            return _width_of(rule, own, caption.size)
     return bounds
 
 
