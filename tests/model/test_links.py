@@ -83,9 +83,12 @@ async def test_each_value_links_to_its_own_object_only(extract, template):
 )
 async def test_each_value_links_to_its_own_field_only(extract, text):
     assert linked(await extract(text, {"name": "DF44", "radius": "3.1", "distance": "20"})) == [True, True]
+    assert linked(await extract(text, {"name": "DF44", "radius": "20"}, fields="name, radius[kpc]")) == [
+        False
+    ]
+    # Under a heading that names the other field, the value is rejected outright.
     wrong = [] if "Radius (kpc) | Distance" in text else [False]
-    for fields in ("name, radius[kpc], distance[Mpc]", "name, radius[kpc]"):
-        assert linked(await extract(text, {"name": "DF44", "radius": "20"}, fields=fields)) == wrong
+    assert linked(await extract(text, {"name": "DF44", "radius": "20"})) == wrong
     assert linked(await extract(text, {"name": "DF44", "distance": "3.1"})) == wrong
 
 
