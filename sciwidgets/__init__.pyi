@@ -79,7 +79,15 @@ from .search import QueryError as QueryError
 from .search import SqliteTextStore as SqliteTextStore
 from .search import SqliteVectorStore as SqliteVectorStore
 from .search import Workspace as Workspace
+from .sources import ArxivSource as ArxivSource
+from .sources import BibliographySource as BibliographySource
+from .sources import EuropePmcSource as EuropePmcSource
 from .sources import FileSource as FileSource
+from .sources import OpenAlexSource as OpenAlexSource
+from .sources import PmcSource as PmcSource
+from .sources import PubMedSource as PubMedSource
+from .sources import SemanticScholarSource as SemanticScholarSource
 from .sources import TextSource as TextSource
+from .sources import UrlSource as UrlSource
 from .tables import read_table as read_table
 from .workspace import SqliteReplyCache as SqliteReplyCache

@@ -100,6 +100,8 @@ class Database:
         connection.execute("PRAGMA journal_mode = WAL")
         # With WAL, a commit then survives the death of the process without waiting for the disk.
         connection.execute("PRAGMA synchronous = NORMAL")
+        # Up to 32 MB, filled only as it is used, keeps a search index's upper pages at hand.
+        connection.execute("PRAGMA cache_size = -32000")
         if version < FORMAT_VERSION:
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
