@@ -62,7 +62,11 @@ class OnlineSource(ABC):
             raise ConfigError("since and until bound a query, but these are ids. Leave the dates out.")
         self.names_ids = bool(ids)
         self.default_limit = None if ids else DEFAULT_LIMIT
-        shown = f"{len(ids):,} ids" if len(ids) > 5 else " ".join(self.query.split())
+        shown = (
+            f"{len(ids):,} ids"
+            if len(ids) > 5
+            else " ".join([id_.value for id_ in ids] or self.query.split())
+        )
         bounds = (f" {name} {day}" for name, day in self.span._asdict().items() if day)
         self.description = f"{self.prefix}:{shown}{''.join(bounds)}"
         self.fingerprint = fingerprint(
