@@ -1,5 +1,6 @@
 from .chunker import ParagraphChunker as ParagraphChunker
 from .embedders import LocalEmbedder as LocalEmbedder
+from .graphs.model import Graph as Graph
 from .parser import parse_query as parse_query
 from .protocols import Chunker as Chunker
 from .protocols import Document as Document

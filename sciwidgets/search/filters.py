@@ -37,6 +37,10 @@ def condition(name: str, wanted: Any) -> tuple[str, list[Any]]:
         return _within(name, {operator: bound for operator, bound in bounds.items() if bound is not None})
     several = isinstance(wanted, Iterable) and not isinstance(wanted, str | bytes)
     choices = [_scalar(name, value) for value in (wanted if several else [wanted])]
+    if spans := [value for value in choices if _bounds(name, value) is not None]:
+        raise ConfigError(
+            f"A list of values for {name} cannot hold {spans[0]!r}. Give one range: 2018..2020."
+        )
     # "2020", as typed on a command line, stands for the number too.
     choices += [_bound(name, value) for value in choices if isinstance(value, str) and _is_bound(value)]
     choices += [

@@ -48,7 +48,7 @@ class Finder:
     def search(self, query: str | None, limit: int | None, filters: Filters, mode: str | None) -> list[Hit]:
         if limit is not None:
             check_count("limit", limit)
-        parsed, mode = parse_query(query), _mode(mode)
+        parsed, mode = parse_query(query), self.mode_name(mode)
         hits = self.rank(parsed, limit, filters, mode)
         return illustrated(self.indexes.text(), parsed, hits, substrings=mode == "substring")
 
@@ -80,8 +80,17 @@ class Finder:
         parsed, among = parse_query(query), self._among(filters)
         if parsed.root == EVERYTHING:
             return among
-        hits = self.indexes.text().rank(parsed, None, among, substrings=_mode(mode) == "substring")
+        hits = self.indexes.text().rank(parsed, None, among, substrings=self.mode_name(mode) == "substring")
         return {hit.record_id for hit in hits}
+
+    @staticmethod
+    def mode_name(typed: str | None) -> str | None:
+        """One of `MODES`, or None for the default."""
+        mode = str(typed or "auto").strip().lower()
+        mode = _MODE_NAMES.get(mode, mode)
+        if mode not in (*MODES, "auto"):
+            raise ConfigError(f"mode must be one of {', '.join(MODES)}, not {typed!r}.")
+        return None if mode == "auto" else mode
 
     def _by_meaning(self, query: Query, limit: int | None, among: set[str] | None, mode: str) -> list[Hit]:
         from sciwidgets.search.embedding import embed_query
@@ -129,11 +138,3 @@ class Finder:
 
 def _is_several(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str)
-
-
-def _mode(typed: str | None) -> str | None:
-    mode = str(typed or "auto").strip().lower()
-    mode = _MODE_NAMES.get(mode, mode)
-    if mode not in (*MODES, "auto"):
-        raise ConfigError(f"mode must be one of {', '.join(MODES)}, not {typed!r}.")
-    return None if mode == "auto" else mode

@@ -111,9 +111,7 @@ def _facts(stored: StoredPaper) -> Iterator[tuple[str, Any]]:
         OWN_ID: [bare_id(each) for each in (*own_ids, record.record_id)],
         CITES: [bare_id(each) for each in (*record.references, *paper.references)],
     }
-    others = {
-        storable(name).strip().lower(): value for name, value in getattr(record, "metadata", {}).items()
-    }
+    others = {storable(name).strip().lower(): value for name, value in record.metadata.items()}
     for name, values in (others | known).items():
         for value in values if isinstance(values, list | tuple) else [values]:
             if isinstance(value, str) and value.strip():

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from sciwidgets.llm import Embedder
     from sciwidgets.search.finder import Filters, Finder
+    from sciwidgets.search.graphs.model import Graph
     from sciwidgets.search.indexes import Progress
     from sciwidgets.search.protocols import Chunker, TextStore, VectorStore
 
@@ -106,6 +107,37 @@ class Workspace(Store):
         as_before = model is None and base_url is None and api_key is None and indexes.embedded
         embedder = indexes.embedder() if as_before else choose(model, base_url, api_key)
         return indexes.embed(embedder, chunker, rebuild, progress)
+
+    def graph(
+        self, record_id: str, *, kinds: str | Iterable[str] | None = None, limit: int = 12, depth: int = 1
+    ) -> Graph:
+        """A paper and the `limit` papers most closely linked to it, and theirs up to `depth` steps.
+
+        The kinds of link are citation, co-citation, coupling, metadata and similarity.
+        """
+        from sciwidgets.search.graphs.papers import paper_graph
+
+        return paper_graph(self.finder.indexes, record_id, kinds, limit, depth)
+
+    def evidence_graph(
+        self, label: str | None = None, *, field: str | None = None, record_id: str | None = None
+    ) -> Graph:
+        """Objects, values and papers, with where papers agree or conflict.
+
+        It covers all that was extracted, or one object (`label`), one field, or the objects of one paper.
+        """
+        from sciwidgets.search.graphs.evidence import evidence_graph
+
+        def title_of(paper_id: str) -> str:
+            return paper.title if (paper := self.paper(paper_id)) else ""
+
+        return evidence_graph(self.claims(), title_of, label, field, record_id)
+
+    def explore(
+        self, query: str | None = None, limit: int = 20, filters: Filters = None, mode: str | None = None
+    ) -> Any:
+        """A widget to search and browse in. The papers ticked in it are a source for `extract`."""
+        return views.open_view("explore", self, query, limit, filters, mode)
 
     def forget(self, record_ids: str | Iterable[str]) -> int:
         """Delete these papers' text, results, replies and index entries. Returns how many were known."""

@@ -1,0 +1,1 @@
+"""How papers, and the values in them, are linked."""

@@ -1,0 +1,121 @@
+"""Objects, their values and the papers that give them, and where those agree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sciwidgets.errors import ConfigError
+from sciwidgets.processors import DeduplicationStep, DefaultKeyNormalizer, NormalizationStep
+from sciwidgets.processors.columns import CONFLICTS, NORM_KEY
+from sciwidgets.search.frames import frame
+from sciwidgets.search.graphs.drawing import draw_evidence
+from sciwidgets.search.graphs.model import EDGE_COLUMNS, Graph
+
+MAX_PAIRS = 1_000_000
+_COMPARED = ["object", "field", "unit"]
+_NODE_COLUMNS = {
+    **dict.fromkeys(("id", "kind", "label", "status", "record_id", "object", "field", "unit"), "str"),
+    **dict.fromkeys(("value", "lo", "hi"), "float64"),
+    "evidence": "str",
+}
+
+
+def evidence_graph(
+    claims: pd.DataFrame,
+    title_of: Callable[[str], str],
+    label: str | None,
+    field: str | None,
+    record_id: str | None,
+) -> Graph:
+    values = _chosen(_values(claims), label, field, record_id)
+    pairs = _pairs(values)
+    status = np.where(values["cited"], "cited", np.where(values["linked"], "alone", "unlinked")).astype(
+        object
+    )
+    for kind in ("agrees", "conflicts"):
+        status[pairs.loc[pairs["kind"] == kind, ["one", "other"]].to_numpy(dtype=int).ravel()] = kind
+
+    objects: dict[Any, tuple[Any, ...]] = {}
+    nodes: list[tuple[Any, ...]] = []
+    edges: list[tuple[Any, ...]] = []
+    blank = (None,) * 7
+    for number, row in enumerate(values.to_dict("records")):
+        value, owner, paper = f"value:{number}", f"object:{row['object']}", row["record_id"]
+        name = objects.setdefault(owner, (owner, "object", row["label"], None, None, *blank))[2]
+        is_text = isinstance(row["value"], str)
+        amounts = (None if is_text else row["value"], row["lo"], row["hi"])
+        shown = f"{row['field']} {row['value'] if is_text else _amount(*amounts, row['unit'])}"
+        described = (paper, name, row["field"], row["unit"], *amounts, row["evidence"])
+        nodes.append((value, "value", shown, status[number], *described))
+        edges += [(owner, value, "has", 1, row["field"]), (paper, value, "reports", 1, row["place"])]
+    papers = [
+        (paper, "paper", title_of(paper) or paper, None, paper, *blank)
+        for paper in values["record_id"].unique()
+    ]
+    edges += [
+        (f"value:{one}", f"value:{other}", kind, 1, f"{nodes[one][2]} and {nodes[other][2]}")
+        for one, other, kind in pairs.itertuples(index=False)
+    ]
+    everything = [*objects.values(), *nodes, *papers]
+    return Graph(frame(everything, _NODE_COLUMNS), frame(edges, EDGE_COLUMNS), _draw=draw_evidence)
+
+
+def _values(claims: pd.DataFrame) -> pd.DataFrame:
+    """A row a value, whichever jobs found it, with its object numbered as `dedupe` would merge them."""
+    claims = claims[(claims["label"] != "") & (claims["value"] != claims["label"])]
+    claims = claims.drop_duplicates(["record_id", "label", "field", "unit", "start"]).reset_index(drop=True)
+    keyed = NormalizationStep("label").process(claims[["record_id", "label"]])
+    numbered = claims.assign(object=DeduplicationStep(NORM_KEY)._groups(keyed).of_row, key=keyed[NORM_KEY])
+    return numbered.sort_values(_COMPARED, kind="stable")
+
+
+def _chosen(
+    values: pd.DataFrame, label: str | None, field: str | None, record_id: str | None
+) -> pd.DataFrame:
+    wanted = {"field": (field, field), "key": (label, label and DefaultKeyNormalizer().normalize(label))}
+    kept = values
+    for column, (typed, value) in wanted.items():
+        if typed is not None:
+            if not (values[column] == value).any():
+                known = ", ".join(values["label" if column == "key" else column].unique()[:8])
+                advice = f"There are values for {known}." if known else "Extract some first."
+                raise ConfigError(f"No stored value is for {typed!r}. {advice}")
+            kept = kept[kept[column] == value]
+    if record_id is not None:
+        kept = kept[kept["object"].isin(kept.loc[kept["record_id"] == record_id, "object"])]
+    return kept.reset_index(drop=True)
+
+
+def _pairs(values: pd.DataFrame) -> pd.DataFrame:
+    """Each two values of one property from different papers. A quoted value confirms nothing."""
+    own = values.loc[values["linked"] & ~values["cited"], [*_COMPARED, "record_id"]].reset_index(names="one")
+    if (own.groupby(_COMPARED).size() ** 2).sum() > 2 * MAX_PAIRS:
+        raise ConfigError(f"That would compare over {MAX_PAIRS:,} pairs of values. Name one object or field.")
+    pairs = own.merge(own.rename(columns={"one": "other"}), on=_COMPARED)
+    pairs = pairs.loc[(pairs["one"] < pairs["other"]) & (pairs["record_id_x"] != pairs["record_id_y"])]
+    rows = values.iloc[pairs[["one", "other"]].to_numpy(dtype=int).ravel()]
+    is_text = rows["value"].map(lambda value: isinstance(value, str)).astype(bool)
+    # Merging each pair as `dedupe` does keeps one rule for what a conflict is.
+    table = {
+        "pair": np.arange(len(rows)) // 2,
+        "x": rows["value"].mask(is_text).astype(float),
+        **{f"x_{part}": rows[part] for part in ("lo", "hi", "text")},
+        "wording": rows["value"].where(is_text).astype("str"),
+    }
+    conflicts = DeduplicationStep("pair").process(pd.DataFrame(table).reset_index(drop=True))[CONFLICTS]
+    return pairs[["one", "other"]].assign(kind=np.where(conflicts == "", "agrees", "conflicts"))
+
+
+def _amount(value: Any, lo: float, hi: float, unit: str) -> str:
+    if pd.isna(value):
+        number = f"< {hi:g}" if pd.isna(lo) else f"> {lo:g}" if pd.isna(hi) else f"{lo:g}–{hi:g}"
+    elif pd.isna(lo) or pd.isna(hi):
+        number = f"{value:.10g}"
+    else:
+        above, below = f"{hi - value:.3g}", f"{value - lo:.3g}"
+        number = f"{value:.10g} " + (f"± {above}" if above == below else f"+{above} −{below}")
+    return f"{number} {unit}".strip()
