@@ -14,15 +14,17 @@ from IPython.core.error import UsageError
 from IPython.core.magic import Magics, line_magic, magics_class, no_var_expand
 
 import sciwidgets as sw
-from sciwidgets.errors import SciwidgetsError
 from sciwidgets.notebook.defaults import default_workspace
+from sciwidgets.notebook.mistakes import one_line_errors
 from sciwidgets.notebook.options import split_cell
-from sciwidgets.notebook.variables import resolve
+from sciwidgets.notebook.variables import fill, resolve
+from sciwidgets.options import Flag
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
 _FLAGS = ("--as", "--limit", "--filter", "--mode", "--workspace", "--table", "--help")
+_QUERY = Flag("The query", "QUERY", "text", "what to look for")
 _SWITCHES = ("--table", "--help")
 # The query's own quotes make phrases, so the line cannot be split as a shell would.
 _OPTION_OR_PHRASE = re.compile(r"""["“][^"“”]*["”]|(?<!\S)(?P<flag>--[a-z][a-z-]*)""")
@@ -64,12 +66,10 @@ class SearchMagics(Magics):
         limit = value("--limit", 20)
         limit = int(limit) if isinstance(limit, str) and limit.isdecimal() else limit
         filters = _filters(options.get("--filter", []), variables)
-        try:
+        with one_line_errors():
             workspace = _opened(value("--workspace") or default_workspace(self.shell))
             look = workspace.search if "--table" in options else workspace.explore
-            found = look(resolve("The query", query, variables), limit, filters, value("--mode"))
-        except SciwidgetsError as error:
-            raise UsageError(str(error)) from None
+            found = look(fill(_QUERY, query, variables), limit, filters, value("--mode"))
         if name:
             variables[name] = found
         return found

@@ -163,7 +163,7 @@ class _Parser:
         if kind not in ("word", "phrase"):
             hint = "AND, OR and NOT need a term beside them. To find such a word itself, put it in quotes."
             raise self._error("A word or phrase is missing", hint)
-        text = typed.strip('"“”„*')
+        text = " ".join(typed.strip('"“”„*').split())
         if kind == "word" and ("*" in text or typed[0] == "*"):
             hint = "Write galax* for a prefix. To look inside words, use mode='substring'."
             raise self._error("A * can only end a word", hint, position + typed.index("*"))
@@ -197,7 +197,7 @@ class _Parser:
         terms: list[Term] = []
         while self._next.position < stop or len(terms) < 2:
             if self._next.position >= stop:
-                raise self._error("NEAR( needs two terms", "Write NEAR(mass radius, 5).")
+                raise self._error("NEAR( needs two terms", "Write NEAR(mass radius, 5).", stop)
             self._tokens[-1] = self._next._replace(text=self._next.text[: stop - self._next.position])
             terms.append(self._near_term(field))
         while self._tokens.pop() is not closing:

@@ -55,7 +55,7 @@ def test_a_run_s_papers_are_found_and_a_result_is_a_source():
 
 
 def test_abstract_and_references_are_fields_of_their_own():
-    text = "## Abstract\n\nOn quasars.\n\n## Results\n\nOn pulsars.\n\n## References\n\n[1] Ames, On blazars, 2001."
+    text = "## Abstract\n\nQuasars.\n\n## Results\n\nPulsars.\n\n## References\n\n[1] Ames, Blazars."
     rows = {"record_id": ["marked", "given", "only"], "text": [text, "On pulsars, too.", ""]}
     ws = sw.Workspace()
     ws.add(

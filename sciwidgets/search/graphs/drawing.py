@@ -115,9 +115,10 @@ def _picture(name: str, height: float, shapes: Iterable[str], edges: list[Any], 
     height += _LINE * bool(note)
     footer = _text((_WIDTH / 2, height - 12), note, 80, "middle") if note else ""
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="group" aria-label="{name}" viewBox="0 0 {_WIDTH} {height}"'
-        f' width="{_WIDTH}" style="max-width:100%;height:auto" font-family="system-ui,sans-serif" font-size="12"'
-        f' fill="currentColor" class="mathjax_ignore tex2jax_ignore">{"".join([*legend, *shapes, footer])}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="group" aria-label="{name}" width="{_WIDTH}"'
+        f' viewBox="0 0 {_WIDTH} {height}" style="max-width:100%;height:auto" fill="currentColor"'
+        ' font-family="system-ui,sans-serif" font-size="12" class="mathjax_ignore tex2jax_ignore">'
+        f"{''.join([*legend, *shapes, footer])}</svg>"
     )
 
 
@@ -134,7 +135,8 @@ def _curve(edge: Any, start: Point, end: Point, bend: float) -> str:
     if edge["kind"] != "citation":
         return line
     middle = f"translate({(x1 + x2) / 4 + x / 2:.0f} {(y1 + y2) / 4 + y / 2:.0f})"
-    return f'{line}<path d="M6 0L-5 5V-5Z" fill="{colour}" transform="{middle} rotate({math.degrees(angle):.0f})"/>'
+    turn = f"rotate({math.degrees(angle):.0f})"
+    return f'{line}<path d="M6 0L-5 5V-5Z" fill="{colour}" transform="{middle} {turn}"/>'
 
 
 def _node(node: Any, place: Point, label: str = "", *, radius: int = 5, colour: str = "currentColor") -> str:
@@ -149,7 +151,8 @@ def _node(node: Any, place: Point, label: str = "", *, radius: int = 5, colour: 
 def _text(place: Point, text: str, room: int, anchor: str = "start", *, bold: bool = False) -> str:
     shown = text if len(text) <= room else f"{text[: room - 1]}…"
     weight = ' font-weight="600"' * bold
-    return f'<text x="{place[0]:.0f}" y="{place[1] + 4:.0f}" text-anchor="{anchor}"{weight}>{_plain(shown)}</text>'
+    x, y = place
+    return f'<text x="{x:.0f}" y="{y + 4:.0f}" text-anchor="{anchor}"{weight}>{_plain(shown)}</text>'
 
 
 def _plain(text: str) -> str:

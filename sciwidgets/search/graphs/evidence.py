@@ -66,7 +66,7 @@ def evidence_graph(
 
 def _values(claims: pd.DataFrame) -> pd.DataFrame:
     """A row a value, whichever jobs found it, with its object numbered as `dedupe` would merge them."""
-    claims = claims[(claims["label"] != "") & (claims["value"] != claims["label"])]
+    claims = claims[(claims["label"] != "") & (claims["value"] != claims["label"].astype(object))]
     claims = claims.drop_duplicates(["record_id", "label", "field", "unit", "start"]).reset_index(drop=True)
     keyed = NormalizationStep("label").process(claims[["record_id", "label"]])
     numbered = claims.assign(object=DeduplicationStep(NORM_KEY)._groups(keyed).of_row, key=keyed[NORM_KEY])
