@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -11,28 +11,42 @@ from sciwidgets.search.query import Term
 from sciwidgets.search.words import WORD, fold, unfolder
 
 _LENGTH, _LEAD = 220, 60
-# How many occurrences of each term are weighed.
+# In how many paragraphs each word is looked for at first.
 _TRIED = 6
 
 
 def snippet(text: str, terms: Sequence[Term], *, substrings: bool = False) -> tuple[str, tuple[Span, ...]]:
     """The stretch of one paragraph that holds the most terms, and where they stand in it."""
     find = _substrings if substrings else _occurrences
-    folded = fold(text).lower()
-    in_line: dict[int, set[int]] = defaultdict(set)
-    for number, term in enumerate(terms):
-        for start, _ in islice(find(term, folded), _TRIED if len(terms) > 1 else 1):
-            in_line[folded.rfind("\n", 0, start) + 1].add(number)
-    if not in_line:
-        return _cut(text[: 2 * _LENGTH].strip().replace("\n", " "), 0, [])
-    first = max(sorted(in_line), key=lambda start: len(in_line[start]))
-    above = folded.count("\n", 0, first)
-    line, folded = text.split("\n", above + 1)[above], folded[first:].partition("\n")[0]
+    for line in _lines_to_try(text, terms):
+        folded = fold(line).lower()
+        found = [
+            (*span, number) for number, term in enumerate(terms) for span in islice(find(term, folded), 50)
+        ]
+        if found:
+            return _around(line, sorted(found))
+    return _cut(text[: 2 * _LENGTH].strip().replace("\n", " "), 0, [])
 
-    found = sorted(
-        (*span, number) for number in in_line[first] for span in islice(find(terms[number], folded), 50)
-    )
 
+def _lines_to_try(text: str, terms: Sequence[Term]) -> Iterator[str]:
+    """First those that hold the most of the terms' words letter for letter, which takes no folding."""
+    data = text.encode(errors="replace")
+    lowered = data.lower()
+    held: Counter[int] = Counter()
+    for word in {word.encode() for term in terms for word in term.words}:
+        end = 0
+        for _ in range(_TRIED):
+            if (at := lowered.find(word, end)) < 0:
+                break
+            held[lowered.rfind(b"\n", 0, at) + 1] += 1
+            end = lowered.find(b"\n", at) + 1 or len(data)
+    for start in sorted(sorted(held), key=held.__getitem__, reverse=True):
+        yield data[start : data.find(b"\n", start) + 1 or None].decode().rstrip("\n")
+    if terms:
+        yield from text.split("\n")
+
+
+def _around(line: str, found: list[tuple[int, int, int]]) -> tuple[str, tuple[Span, ...]]:
     def terms_shown(start: int) -> int:
         return len({number for at, _, number in found if start <= at < start + _LENGTH - _LEAD})
 

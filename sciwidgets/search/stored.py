@@ -32,15 +32,15 @@ class StoredPaper(NamedTuple):
 
     @property
     def authors(self) -> tuple[str, ...]:
-        return self.record.authors or getattr(self.paper, "authors", ())
+        return self.record.authors or self.paper.authors
 
     @property
     def year(self) -> int | None:
-        return self.record.year or getattr(self.paper, "year", None)
+        return self.record.year or self.paper.year
 
     @property
     def venue(self) -> str:
-        return self.record.venue or getattr(self.paper, "venue", "")
+        return self.record.venue or self.paper.venue
 
     def document(self) -> Document:
         parts: dict[str, list[str]] = {"abstract": [], "reference": [], "body": []}

@@ -55,10 +55,16 @@ class Tables:
         self._marker_prefix = f"{next(iter(statements))}_layout_"
         self._marker = self._marker_prefix + fingerprint(version, *statements.values())[:8]
         self._names = json.dumps([*statements, self._marker])
+        self._seen_in: object = None
 
     def exist(self) -> bool:
-        count = f"SELECT count(*) FROM sqlite_master WHERE name IN {LISTED}"
-        return bool(self._database.execute(count, (self._names,))[0][0] > len(self._statements))
+        schema = self._database.execute("PRAGMA schema_version")
+        if schema != self._seen_in:
+            count = f"SELECT count(*) FROM sqlite_master WHERE name IN {LISTED}"
+            if self._database.execute(count, (self._names,))[0][0] <= len(self._statements):
+                return False
+            self._seen_in = schema
+        return True
 
     def ensure(self) -> None:
         if self.exist():

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -24,15 +26,19 @@ _COLUMNS = ", ".join(f'"{field}"' for field in FIELDS)
 _PLACES = ", ".join("?" * len(FIELDS))
 _BM25 = ", ".join(str(_WEIGHTS.get(field, 1)) for field in FIELDS) + ", 0"
 # One transaction, which a run in another process may have to wait for.
-_BATCH_CHARACTERS = 32_000_000
+_BATCH_CHARACTERS = 20_000_000
+# A statement takes at most 32,766 parameters.
+_BATCH_PAPERS = 32_766 // (len(FIELDS) + 1)
+_STORED_PAGE = 500
+_Texts = list[str]
 _WORDS, _TRIGRAMS = "index_words", "index_trigrams"
 
 
 def _fts(tokenizer: str) -> str:
-    # With room for a whole batch, FTS5 writes each posting once and has nothing to merge.
+    # With room for a whole batch, FTS5 writes each posting once, and it merges seldom.
     return (
         f"CREATE VIRTUAL TABLE {{name}} USING fts5({_COLUMNS}, every, content='', tokenize={tokenizer});"
-        "INSERT INTO {name} ({name}, rank) VALUES ('hashsize', 64000000)"
+        "INSERT INTO {name} ({name}, rank) VALUES ('hashsize', 64000000), ('automerge', 8)"
     )
 
 
@@ -53,19 +59,12 @@ class SqliteTextStore:
 
     def add(self, documents: Iterable[Document]) -> None:
         self._tables.ensure()
-        for batch in _batches(documents):
-            with self._database.transaction() as connection:
-                self._remove(connection, batch)
-                (last,) = connection.execute("SELECT max(key) FROM index_documents").fetchone()
-                keyed = list(enumerate(batch.values(), (last or 0) + 1))
-                rows = [(key, *map(storable, astuple(document)[1:-1])) for key, document in keyed]
-                connection.executemany(f"INSERT INTO index_documents VALUES (?, {_PLACES})", rows)
-                connection.executemany(
-                    "INSERT INTO index_document_ids VALUES (?, ?, ?)",
-                    [(key, json.dumps(document.record_id), document.version) for key, document in keyed],
-                )
-                for table in _indexes(connection):
-                    _write(connection, table, rows)
+        # One batch is folded while SQLite, which needs no GIL, indexes the one before.
+        with ThreadPoolExecutor(1) as pool:
+            prepared = (pool.submit(_prepared, batch) for batch in _batches(documents))
+            for current, _ in pairwise(chain(prepared, [None])):
+                assert current
+                self._store(*current.result())
 
     def remove(self, record_ids: Iterable[str]) -> None:
         if self._tables.exist():
@@ -122,6 +121,22 @@ class SqliteTextStore:
         hits = self.rank(query, limit, among, substrings=substrings)
         return illustrated(self, query, hits, substrings=substrings)
 
+    def _store(self, batch: dict[str, Document], texts: list[_Texts], folded: list[_Texts]) -> None:
+        with self._database.transaction() as connection:
+            self._remove(connection, batch)
+            (last,) = connection.execute("SELECT coalesce(max(key), 0) FROM index_documents").fetchone()
+            keys = range(last + 1, last + 1 + len(batch))
+            for table in _indexes(connection):
+                _write(connection, table, keys, folded)
+            connection.executemany(
+                f"INSERT INTO index_documents VALUES (?, {_PLACES})",
+                ((key, *row) for key, row in zip(keys, texts, strict=True)),
+            )
+            connection.executemany(
+                "INSERT INTO index_document_ids VALUES (?, ?, ?)",
+                zip(keys, map(json.dumps, batch), (each.version for each in batch.values()), strict=True),
+            )
+
     def _remove(self, connection: sqlite3.Connection, record_ids: Iterable[str]) -> None:
         keys = connection.execute(
             f"DELETE FROM index_document_ids WHERE record_id IN {LISTED} RETURNING key",
@@ -130,7 +145,7 @@ class SqliteTextStore:
         listed = (json.dumps([key for (key,) in keys]),)
         for table in _indexes(connection):
             rows = connection.execute(f"SELECT * FROM index_documents WHERE key IN {LISTED}", listed)
-            _write(connection, table, rows, "delete")
+            _write_stored(connection, table, rows, "'delete'")
         connection.execute(f"DELETE FROM index_documents WHERE key IN {LISTED}", listed)
 
     def _trigrams(self) -> str:
@@ -139,7 +154,7 @@ class SqliteTextStore:
                 if _TRIGRAMS not in _indexes(connection):
                     for statement in _fts("trigram").format(name=_TRIGRAMS).split(";"):
                         connection.execute(statement)
-                    _write(connection, _TRIGRAMS, connection.execute("SELECT * FROM index_documents"))
+                    _write_stored(connection, _TRIGRAMS, connection.execute("SELECT * FROM index_documents"))
         return _TRIGRAMS
 
 
@@ -171,13 +186,32 @@ def _indexes(connection: Any) -> list[str]:
     return [name for (name,) in rows]
 
 
+def _prepared(batch: dict[str, Document]) -> tuple[dict[str, Document], list[_Texts], list[_Texts]]:
+    texts = [list(map(storable, astuple(document)[1:-1])) for document in batch.values()]
+    return batch, texts, [list(map(words.fold, row)) for row in texts]
+
+
 def _write(
-    connection: sqlite3.Connection, table: str, rows: Iterable[Any], command: str | None = None
+    connection: sqlite3.Connection,
+    table: str,
+    keys: Sequence[int],
+    folded: list[_Texts],
+    command: str = "NULL",
 ) -> None:
-    connection.executemany(
-        f"INSERT INTO {table} ({table}, rowid, {_COLUMNS}, every) VALUES (?, ?, {_PLACES}, '{EVERY_PAPER}')",
-        ((command, key, *map(words.fold, texts)) for key, *texts in rows),
+    # One statement for all the rows, as taking the GIL back after each would stall on the folding thread.
+    rows = ", ".join([f"({command}, ?, {_PLACES}, '{EVERY_PAPER}')"] * len(keys))
+    connection.execute(
+        f"INSERT INTO {table} ({table}, rowid, {_COLUMNS}, every) VALUES {rows}",
+        [value for key, row in zip(keys, folded, strict=True) for value in (key, *row)],
     )
+
+
+def _write_stored(
+    connection: sqlite3.Connection, table: str, rows: sqlite3.Cursor, command: str = "NULL"
+) -> None:
+    while page := rows.fetchmany(_STORED_PAGE):
+        folded = [list(map(words.fold, row[1:])) for row in page]
+        _write(connection, table, [row[0] for row in page], folded, command)
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[dict[str, Document]]:
@@ -185,8 +219,8 @@ def _batches(documents: Iterable[Document]) -> Iterator[dict[str, Document]]:
     size = 0
     for document in documents:
         batch[document.record_id] = document
-        size += len(document.body) + len(document.abstract) + 200
-        if size > _BATCH_CHARACTERS:
+        size += len(document.body) + len(document.abstract)
+        if size > _BATCH_CHARACTERS or len(batch) == _BATCH_PAPERS:
             yield batch
             batch, size = {}, 0
     if batch:

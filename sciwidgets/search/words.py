@@ -39,8 +39,7 @@ _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 
 
 def fold(text: str) -> str:
-    """Keeps every line break, so a line of the result is the same line of `text`."""
-    return _SPECIAL.sub(lambda match: _folded(match[0]), text)
+    return text and _SPECIAL.sub(lambda match: _folded(match[0]), text)
 
 
 def words(text: str) -> tuple[str, ...]:
