@@ -17,16 +17,16 @@ def links(graph):
 @pytest.fixture
 def cited():
     references = {
-        "a": ["doi:10.1/B", "doi:10.9/x", "pmid:77"],
+        "a": ["doi:10.1000/B", "doi:10.9000/x", "pmid:77"],
         "b": [],
-        "c": ["doi:10.9/x", "pmid:77"],
-        "d": ["doi:10.1/a", "https://doi.org/10.1/e"],
-        "e": ["doi:10.1/f"],
+        "c": ["doi:10.9000/x", "pmid:77"],
+        "d": ["doi:10.1000/a", "https://doi.org/10.1000/e"],
+        "e": ["doi:10.1000/f"],
         "f": [],
     }
     ws = sw.Workspace()
     rows = [
-        (name, f"{HOSTILE} {name}", f"Word{name}.", f"10.1/{name}", cites)
+        (name, f"{HOSTILE} {name}", f"Word{name}.", f"10.1000/{name}", cites)
         for name, cites in references.items()
     ]
     ws.add(pd.DataFrame(rows, columns=["id", "title", "text", "doi", "references"]))

@@ -144,12 +144,16 @@ def test_filters(ws, filters, expected):
 
 def test_any_column_of_a_frame_is_a_filter_and_a_facet():
     ws = sw.Workspace()
-    columns = {"Dose": [0.5, 2, "unknown"], "tags": [["x", "y"], ["y"], []], "doi": ["10.1/A", "10.1/b", ""]}
+    columns = {
+        "Dose": [0.5, 2, "unknown"],
+        "tags": [["x", "y"], ["y"], []],
+        "doi": ["10.1000/A", "10.1000/b", ""],
+    }
     dates = ["2020-01-31", "2020-03-01T09:00", "2021-01-01"]
     ws.add(pd.DataFrame({"id": list("abc"), "text": ["One.", "Two.", "Three."], "day": dates, **columns}))
     assert ids(ws.search(filters={"dose": (1, None)})) == ["b"]
     assert ids(ws.search(filters={"day": ("2020-02-01", datetime.date(2020, 3, 1))})) == ["b"]
-    assert ids(ws.search(filters={"doi": "https://doi.org/10.1/a"})) == ["a"]
+    assert ids(ws.search(filters={"doi": "https://doi.org/10.1000/a"})) == ["a"]
     assert ws.facets(names="tags").values.tolist() == [["tags", "y", 2], ["tags", "x", 1]]
     assert "tags" in set(ws.facets()["facet"])
 

@@ -84,7 +84,7 @@ class ExploreWidget(anywidget.AnyWidget):
         try:
             self._show(self.workspace.finder.search(self.query, self.limit + 1, self._narrowed(), self.mode))
         except SciwidgetsError as error:
-            self._hits = []
+            self._hits: list[Hit] = []
             failure = {"status": str(error), "failed": True, "hits": [], "more": False, "query": self.query}
             self._answer = self._answer | failure
 

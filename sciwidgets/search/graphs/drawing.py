@@ -31,7 +31,7 @@ def draw_papers(nodes: pd.DataFrame, edges: pd.DataFrame) -> str:
     """The paper in the middle, and its neighbours down both sides, closest first."""
     centre, *others = nodes.head(_MOST_PAPERS + 1).to_dict("records")
     rows = max(math.ceil(len(others) / 2), 1)
-    places = {centre["id"]: (_WIDTH / 2, _TOP + _LINE * rows)}
+    places: dict[Any, Point] = {centre["id"]: (_WIDTH / 2, _TOP + _LINE * rows)}
     shapes = [
         _node(centre, places[centre["id"]], radius=9),
         _text((_WIDTH / 2, 36), centre["title"] or centre["id"], 100, "middle", bold=True),

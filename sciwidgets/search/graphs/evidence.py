@@ -10,7 +10,7 @@ import pandas as pd
 
 from sciwidgets.errors import ConfigError
 from sciwidgets.processors import DeduplicationStep, DefaultKeyNormalizer, NormalizationStep
-from sciwidgets.processors.columns import CONFLICTS, NORM_KEY
+from sciwidgets.processors.columns import CONFLICTS, NORM_KEY, SEPARATOR, SOURCES
 from sciwidgets.search.frames import frame
 from sciwidgets.search.graphs.drawing import draw_evidence
 from sciwidgets.search.graphs.model import EDGE_COLUMNS, Graph
@@ -68,9 +68,16 @@ def _values(claims: pd.DataFrame) -> pd.DataFrame:
     """A row a value, whichever jobs found it, with its object numbered as `dedupe` would merge them."""
     claims = claims[(claims["label"] != "") & (claims["value"] != claims["label"].astype(object))]
     claims = claims.drop_duplicates(["record_id", "label", "field", "unit", "start"]).reset_index(drop=True)
-    keyed = NormalizationStep("label").process(claims[["record_id", "label"]])
-    numbered = claims.assign(object=DeduplicationStep(NORM_KEY)._groups(keyed).of_row, key=keyed[NORM_KEY])
-    return numbered.sort_values(_COMPARED, kind="stable")
+    papers = pd.Series(pd.factorize(claims["record_id"])[0]).astype("str")
+    keyed = NormalizationStep("label").process(pd.DataFrame({"record_id": papers, "label": claims["label"]}))
+    merged = DeduplicationStep(NORM_KEY, "record_id").process(keyed)
+    numbers = {
+        (key, paper): number
+        for number, (key, sources) in enumerate(zip(merged[NORM_KEY], merged[SOURCES], strict=True))
+        for paper in sources.split(SEPARATOR)
+    }
+    objects = [numbers[named] for named in zip(keyed[NORM_KEY], papers, strict=True)]
+    return claims.assign(object=objects, key=keyed[NORM_KEY]).sort_values(_COMPARED, kind="stable")
 
 
 def _chosen(
