@@ -39,7 +39,7 @@ class StagedVerbs(VerbBase):
         self, col: Columns, map: Mapping[Any, Any], *, strict: bool = True, out: Columns | None = None
     ) -> SciFrame:
         """Replace values by the `map`. If `strict`, one that it lacks is an error."""
-        return self._staged("map", col=col, map=map, strict=strict, out=out)
+        return self._staged("map", col=col, map=dict(map), strict=strict, out=out)
 
     def fill(self, col: Columns, value: Any, dtype: Any = None) -> SciFrame:
         """Set a column to one value in every row."""
@@ -103,12 +103,9 @@ class StagedVerbs(VerbBase):
         return self._staged("inspect", rows=rows)
 
     def _staged(self, name: str, /, **kwargs: Any) -> SciFrame:
-        from sciwidgets.processors.staged.envelope import Envelope
         from sciwidgets.processors.staged.factory import built_in
 
-        envelope = built_in(name)(kwargs).process_in_place(Envelope.around(self._table))
-        assert envelope is not None
-        return self._wrap(envelope.unwrap())
+        return self.pipeline([built_in(name)(kwargs)])
 
 
 def _given(**kwargs: Any) -> dict[str, Any]:

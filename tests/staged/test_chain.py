@@ -211,6 +211,18 @@ def test_cleaning_steps_and_processors_share_a_chain():
     assert Path("plot.html").exists()
 
 
+def test_a_chain_can_be_sent_to_another_process(events):
+    chain = ProcessorChain.from_config("processors: [completeness, {splitmap: {by: event}}]")
+    pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(chain)).process(events), chain.process(events))
+
+
+def test_a_processor_works_outside_a_chain(envelope, events):
+    select = ProcessorFactory.create("select", key="events")
+    assert (select.process(envelope).active, envelope.active) == ("events", None)
+    with pytest.raises(ConfigError, match="takes an Envelope"):
+        select.process(events)
+
+
 @pytest.mark.parametrize("verb", sorted({*dir(CleaningVerbs)} & {*ProcessorFactory.names()} - {"validate"}))
 def test_a_cleaning_step_takes_the_kwargs_of_its_verb(verb):
     parameters = inspect.signature(getattr(CleaningVerbs, verb)).parameters.values()

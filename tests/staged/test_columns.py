@@ -63,6 +63,12 @@ def test_commits_keep_the_rows_of_both_sides_and_large_integers():
     assert output["t"].fillna("").tolist() == ["", "y", "x"]
 
 
+def test_signed_and_unsigned_ids_stay_apart():
+    raw = {"a": pd.DataFrame({"id": np.array([2**60], "uint64")}), "b": pd.DataFrame({"id": [2**60 + 1]})}
+    steps = [step for key in raw for step in ({"select": {"key": key}}, {"commit": {"ids": "id"}})]
+    assert ProcessorChain.from_config(steps).process(raw).output["id"].tolist() == [2**60, 2**60 + 1]
+
+
 def test_aliases_nest_and_last_through_verbs(pulses):
     named = pulses.sci.alias(sensor=["string", "om"], both=["sensor", "charge"], short=["s", "o"])
     assert named.compress("event", "both").attrs["columns"] == {"features": ["string", "om", "charge"]}

@@ -57,6 +57,11 @@ def test_a_heap_of_copies_takes_no_quadratic_time():
     assert (sources != targets).all()
 
 
+def test_a_missing_vector_gets_no_edges():
+    graph = pd.DataFrame({"at": [[0, 1], None, [1, 1]]}).sci.knn(col="at")
+    assert graph["edge_index"][0].tolist() == [[0, 2], [2, 0]]
+
+
 def test_points_may_be_lists_or_compressed_groups(pulses, geometry):
     placed = pulses.sci.domproc(geometry=geometry)
     as_lists = placed.assign(at=placed[AXES].to_numpy().tolist()).knn("event", "at", k=1)

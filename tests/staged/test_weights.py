@@ -84,6 +84,19 @@ def test_files_that_describe_themselves_are_added_up(weighter, tables):
         agree(weights(files, flux="gaisser_h4a", weighter=weighter, **options), expected)
 
 
+def test_genie_files_are_added_up():
+    info = {
+        "n_flux_events": [100],
+        "primary_type": 14,
+        "power_law_index": 2,
+        "global_probability_scale": 1e-6,
+    }
+    info |= {"cylinder_radius": 500, "min_zenith": 0, "max_zenith": 3, "min_energy": 1, "max_energy": 100}
+    events = pd.DataFrame({"neu": 14, "Ev": [2, 30], "pzv": 0.1, "wght": 1})
+    files = [{"I3GenieInfo": pd.DataFrame(info), "I3GenieResult": events}] * 2
+    agree(weights(files, flux=1, weighter="genie"), sum(map(simweights.GenieWeighter, files)).get_weights(1))
+
+
 def test_weights_reach_another_frame_by_id():
     file = nugen() | {"graphs": pd.DataFrame({"Event": [12, 3]})}
     options = {"flux": 1, "weighter": "nugen", "nfiles": 1}

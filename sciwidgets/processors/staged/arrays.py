@@ -79,6 +79,11 @@ def pieces(values: Array, lengths: Array) -> Array:
 
 def _vectors(column: pd.Series[Any]) -> Array:
     values, lengths = stacked(column)
-    if (lengths != lengths[0]).any() or values.ndim != 1:
+    filled, width = lengths > 0, lengths.max()
+    if (lengths[filled] != width).any() or values.ndim != 1:
         raise ColumnError(f"The cells of {column.name!r} are not all flat lists of one length.")
-    return values.reshape(len(column), -1)
+    if filled.all():
+        return values.reshape(len(column), width)
+    vectors = np.full((len(column), width), np.nan)
+    vectors[filled] = values.reshape(filled.sum(), width)
+    return vectors

@@ -41,6 +41,10 @@ class CleaningProcessor(Processor[dict[str, Any]]):
         make: Callable[..., Any] = resolve_name(cls.maker)
         return make
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The classes are made below, so pickle cannot find them by name.
+        return _rebuilt, (self.name, self.config)
+
     def build(self) -> None:
         self.step = self._make()(**self.config)
 
@@ -53,6 +57,10 @@ class CleaningProcessor(Processor[dict[str, Any]]):
         else:
             step.write(envelope.frame)
         return envelope
+
+
+def _rebuilt(name: str, config: dict[str, Any]) -> CleaningProcessor:
+    return CLEANING_STEPS[name](config)
 
 
 def _expanded(value: Any, envelope: Envelope) -> Any:

@@ -20,7 +20,9 @@ _EXAMPLE = "{name: select, kwargs: {key: pulses}}"
 
 def build_steps(config: ChainConfig, folder: Path | None) -> list[Any]:
     """Every step, checked and ready. One error lists the mistakes of them all."""
-    if isinstance(config, str) and ("\n" in config or config.lstrip().startswith(("[", "{", "- "))):
+    if isinstance(config, str) and (
+        "\n" in config or config.lstrip().startswith(("[", "{", "- ", "processors:"))
+    ):
         config = parse_yaml(config, "The config")
     elif isinstance(config, str | os.PathLike):
         path = Path(config).expanduser()

@@ -65,8 +65,9 @@ class Map(Processor[MapConfig]):
             )
         # The whole map decides the type, so that every envelope of a stream gets the same one.
         targets = pd.Series([*(mapping.get(value, value) for value in values), *mapping.values()])
-        if None in mapping:
-            codes = np.where(codes < 0, len(values) + list(mapping).index(None), codes)
+        for place, key in enumerate(mapping, len(values)):
+            if pd.isna(key) is True:
+                codes = np.where(codes < 0, place, codes)
         return taken(targets, codes, column.index)
 
 

@@ -33,6 +33,8 @@ def write_output(envelopes: Iterable[Envelope] | Envelope, path: str | os.PathLi
     The file also gets their merged `stats`, `unique` and `columns`. It is replaced only if all goes well.
     """
     require_unspent(envelopes)
+    if Path(path).suffix.lower() in (".csv", ".tsv", ".xlsx", ".json", ".jsonl"):
+        raise ExportError(f"A stream is written as Parquet, so name the file {Path(path).stem}.parquet.")
     attrs: dict[str, Any] = {}
     shapes: Shapes = {}
     with ExitStack() as stack:

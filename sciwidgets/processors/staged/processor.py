@@ -44,6 +44,10 @@ class Processor(ABC, Generic[ConfigT]):
 
     def process(self, envelope: Envelope) -> Envelope | None:
         """The processed envelope, or None if it was dropped. The one given stays as it is."""
+        if not isinstance(envelope, Envelope):
+            raise ConfigError(
+                "A processor takes an Envelope. For one frame, use df.sci.pipeline([processor])."
+            )
         return self.process_in_place(envelope.copy())
 
     def process_in_place(self, envelope: Envelope) -> Envelope | None:

@@ -89,7 +89,7 @@ def joined(
     rows = find_rows(target[by], source[by])
     result = target.copy(deep=False)
     if outer and len(extra := np.flatnonzero(np.bincount(rows + 1, minlength=len(source) + 1)[1:] == 0)):
-        result = pd.concat([target[by], source[by].take(extra)], ignore_index=True)
+        result = pd.DataFrame({name: _end_to_end(target[name], source[name].take(extra)) for name in by})
         kept = np.concatenate([np.arange(len(target)), np.full(len(extra), -1)])
         for name in target.columns.drop(by):
             result[name] = taken(target[name], kept, result.index)
@@ -105,6 +105,13 @@ def taken(column: pd.Series[Any], rows: Indexes, index: pd.Index[Any]) -> pd.Ser
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iub" and (rows < 0).any():
         column = column.convert_dtypes()
     return pd.Series(column.array.take(rows, allow_fill=True), index=index, dtype=column.dtype, copy=False)
+
+
+def _end_to_end(first: pd.Series[Any], second: pd.Series[Any]) -> pd.Series[Any]:
+    # pandas joins signed and unsigned integers as floats, in which large ids merge.
+    if {first.dtype.kind, second.dtype.kind} == {"i", "u"}:
+        return pd.Series([*first.tolist(), *second.tolist()])
+    return pd.concat([first, second], ignore_index=True) if len(first) else second.reset_index(drop=True)
 
 
 def _index(frame: pd.DataFrame, ids: list[Any]) -> pd.Index[Any]:

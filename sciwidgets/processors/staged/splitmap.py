@@ -15,7 +15,7 @@ from pydantic import Field, field_validator
 
 from sciwidgets.processors.staged.envelope import Envelope
 from sciwidgets.processors.staged.processor import Processor
-from sciwidgets.processors.staged.rows import require_ids, taken
+from sciwidgets.processors.staged.rows import require_ids, require_new, taken
 from sciwidgets.processors.staged.settings import Name, Names, Settings, Whole, also
 
 Bits = NDArray[np.uint64]
@@ -57,6 +57,7 @@ class SplitMap(Processor[SplitMapConfig]):
     def _process(self, envelope: Envelope) -> Envelope:
         frame, by = envelope.frame, envelope.columns(self.config.by)
         require_ids(frame, by)
+        require_new(frame[by], [self.config.out])
         state = _mixed(np.array([self.config.seed % 2**64], dtype=np.uint64))
         for name in by:
             state = _mixed(state ^ _bits(frame[name]))
@@ -75,6 +76,10 @@ def _mixed(state: Bits) -> Bits:
 
 
 def _bits(column: pd.Series[Any]) -> Bits:
+    if column.dtype.kind == "f":
+        values = column.to_numpy(dtype=np.float64)
+        if (np.abs(values) < 2**63).all() and (values % 1 == 0).all():
+            column = column.astype(np.int64)
     if column.dtype.kind in "iub":
         return column.to_numpy().astype(np.uint64)
     codes, distinct = pd.factorize(column)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any
 
 import pandas as pd
@@ -34,7 +35,7 @@ class Unique(Processor[UniqueConfig]):
 
 
 def in_order(values: Iterable[Any]) -> list[Any]:
-    return sorted(values, key=lambda value: (isinstance(value, str), value))
+    return sorted(values, key=lambda value: ("" if isinstance(value, Real) else type(value).__name__, value))
 
 
 class StatsConfig(Settings):
