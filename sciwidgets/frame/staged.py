@@ -71,7 +71,7 @@ class StagedVerbs(VerbBase):
         k: int = 8,
     ) -> SciFrame:
         """A row a group, with the edges from each point to its k nearest and their lengths."""
-        return self._staged("knn", by=by, col=col, out=out, k=k)
+        return self._staged("knn", by=[] if by is None else by, col=col, out=out, k=k)
 
     def compress(self, by: Columns, cols: Columns, out: str = "features", dtype: Any = None) -> SciFrame:
         """A row a group, with the group's rows stacked into one array."""

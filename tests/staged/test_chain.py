@@ -107,6 +107,9 @@ def test_nothing_a_step_does_reaches_raw_or_the_envelope_given(envelope, run, pu
         (3, "Write each step like"),
         ("select", "needs the kwarg 'key'"),
         ({"knn": {"col": "x", "k": 0}}, "k: Input should be greater"),
+        ({"knn": {"col": "x"}}, "needs the kwarg 'by'"),
+        ({"knn": {"col": "x", "by": None}}, "by: None is not a column"),
+        ({"domproc": {"geometry": [{"x": "1 m", "y": 1, "z": 1}]}}, "In the geometry, 'x'.*'1 m'"),
         ({"knn": {"col": "x", "k": True}}, "k: give a number"),
         ({"knn": {"col": []}}, "at least one column"),
         ({"knn": {"col": False}}, "in quotes"),
@@ -162,7 +165,7 @@ def test_a_failure_names_the_step_and_the_columns(run):
     with pytest.raises(ColumnError, match=r"Step 2 \(stats\).*'charge'\?.*event, string, om, charge"):
         run({"stats": {"cols": "chrage"}})
     with pytest.raises(ColumnError, match="Did you mean 'position'"):
-        run({"alias": {"map": {"position": ["om"]}}}, {"knn": {"col": "positon"}})
+        run({"alias": {"map": {"position": ["om"]}}}, {"knn": {"by": "event", "col": "positon"}})
     with pytest.raises(ColumnError, match="Did you mean 'events'"):
         run({"select": {"key": "event"}})
     own(lambda self, envelope: envelope.frame["time"])

@@ -28,7 +28,7 @@ def test_copying_only_ids_starts_a_frame_of_the_distinct_ones(run):
         ([{"commit": {"ids": "charge"}}], "'charge' is empty in 1 of the rows"),
         ([EVENTS, {"commit": {"ids": "event"}}, {"commit": {"ids": "event"}}], "already has a column"),
         ([EVENTS, {"copy": {"to": "geometry", "by": "event", "cols": "kind"}}], "no column 'event' to join"),
-        ([{"knn": {"col": "om", "to": "events"}}], "Give `by`"),
+        ([{"knn": {"by": [], "col": "om", "to": "events"}}], "Give `by`"),
         ([{"rename": {"map": {"om": "string"}}}], "two columns named 'string'"),
         ([{"rename": {"map": {"om": ["a", "b"]}}}], "differ in number"),
         ([{"map": {"col": "event", "map": {7: 0}}}], "the map lacks: 3, 5"),

@@ -25,8 +25,11 @@ def numeric(column: pd.Series[Any]) -> Array:
     """The column's numbers in their own type, or as floats with NaN if some are missing."""
     if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind == "O":
         column = column.astype(object).convert_dtypes() if column.notna().any() else column.isna() * np.nan
+    if column.empty and column.dtype.kind not in "iufb":
+        return np.empty(0)
     if column.dtype.kind not in "iufb":
-        raise ColumnError(f"{column.name!r} does not hold numbers. Turn it into numbers first, as with map.")
+        cell = column.iloc[int((column.notna() & pd.to_numeric(column, errors="coerce").isna()).argmax())]
+        raise ColumnError(f"{column.name!r} does not hold numbers: it has {cell!r}. Correct or map it first.")
     if isinstance(column.dtype, np.dtype) or not column.hasnans:
         return column.to_numpy()
     return column.to_numpy(dtype=np.float64, na_value=np.nan)

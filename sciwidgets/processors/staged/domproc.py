@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -94,8 +96,18 @@ def _found(names: list[Any], geometry: pd.DataFrame) -> list[Any]:
     return columns
 
 
+@contextmanager
+def _in_the_geometry() -> Iterator[None]:
+    try:
+        yield
+    except ColumnError as error:
+        raise ColumnError(f"In the geometry, {error}") from None
+
+
 def _positions(geometry: pd.DataFrame) -> Any:
-    return matrix(geometry, _found(_AXES, geometry), np.dtype(np.float64))
+    axes = _found(_AXES, geometry)
+    with _in_the_geometry():
+        return matrix(geometry, axes, np.dtype(np.float64))
 
 
 def _sensors(geometry: pd.DataFrame, columns: list[Any]) -> pd.DataFrame:
@@ -105,7 +117,8 @@ def _sensors(geometry: pd.DataFrame, columns: list[Any]) -> pd.DataFrame:
         for place, name in enumerate(columns)
     ]
     sensors = geometry[_found(names, geometry)].apply(_as_numbers)
-    require_unique(sensors, list(sensors), "The geometry must list each sensor once. Is an id not in `cols`?")
+    with _in_the_geometry():
+        require_unique(sensors, list(sensors), "It must list each sensor once. Is an id not in `cols`?")
     return sensors
 
 

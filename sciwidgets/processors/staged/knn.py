@@ -12,12 +12,13 @@ from sciwidgets.processors.staged.envelope import Envelope
 from sciwidgets.processors.staged.neighbours import graphs
 from sciwidgets.processors.staged.processor import Processor
 from sciwidgets.processors.staged.rows import RowGroups, require_new, require_unique
-from sciwidgets.processors.staged.settings import Count, Names, Settings, also
+from sciwidgets.processors.staged.settings import Count, Names, NamesOrNone, Settings, also
 from sciwidgets.processors.staged.staging import deliver
 
 
 class KnnConfig(Settings):
-    by: Names | None = None
+    # A forgotten `by` would join all events into one graph, so that takes an explicit [].
+    by: NamesOrNone
     col: Names = also("col", "cols", "columns")
     out: Names = also("out", default=["edge_index", "edge_attr"], max_length=2)
     k: Count = 8
@@ -31,7 +32,7 @@ class Knn(Processor[KnnConfig]):
 
     def _process(self, envelope: Envelope) -> Envelope:
         config, frame = self.config, envelope.frame
-        by, columns = envelope.columns(config.by or []), envelope.columns(config.col)
+        by, columns = envelope.columns(config.by), envelope.columns(config.col)
         out: list[Any] = envelope.expand(config.out)
         out = [*out, "edge_attr"] if len(out) == 1 else out
         if len(out) != 2:

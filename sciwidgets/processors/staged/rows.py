@@ -27,7 +27,7 @@ class RowGroups:
         run_sizes = np.diff(runs, append=len(frame))
         group_of_run = np.zeros(len(runs), dtype=np.intp)
         for place, name in enumerate(by):
-            codes, distinct = pd.factorize(frame[name].array.take(runs))
+            codes, distinct = pd.factorize(frame[name].take(runs))
             group_of_run = pd.factorize(group_of_run * len(distinct) + codes)[0] if place else codes
         self.sizes = np.bincount(group_of_run, weights=run_sizes).astype(np.intp)
         self.starts = np.cumsum(self.sizes) - self.sizes

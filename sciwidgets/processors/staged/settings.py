@@ -20,7 +20,7 @@ def also(*spellings: str, **options: Any) -> Any:
 
 def _name(value: Any) -> Any:
     if isinstance(value, bool) or not isinstance(value, str | Integral | float):
-        raise ValueError(f"{value!r} is not a column's name. Put a name such as 'no' in quotes")
+        raise ValueError(f"{value!r} is not a column's name. Give one, in quotes if it is a word like 'no'")
     return value
 
 
@@ -31,6 +31,10 @@ def _names(value: Any) -> list[Any]:
     return names
 
 
+def _names_or_none(value: Any) -> list[Any]:
+    return [] if isinstance(value, list | tuple) and not value else _names(value)
+
+
 def _no_truth_value(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"give a number, not {value}")
@@ -39,5 +43,6 @@ def _no_truth_value(value: Any) -> Any:
 
 Name = Annotated[Any, BeforeValidator(_name)]
 Names = Annotated[list[Any], BeforeValidator(_names)]
+NamesOrNone = Annotated[list[Any], BeforeValidator(_names_or_none)]
 Whole = Annotated[int, BeforeValidator(_no_truth_value)]
 Count = Annotated[Whole, Field(ge=1)]
