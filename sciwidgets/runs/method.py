@@ -14,6 +14,8 @@ from sciwidgets.runs.job import Job
 class Method(Struct, frozen=True, kw_only=True):
     # The fingerprint under which the workspace keeps this job's outcomes.
     job: str
+    # What the user called the run.
+    name: str = ""
     fields: tuple[Field, ...] = ()
     columns: tuple[str, ...] = ()
     # The query or paths, as the user gave them.
@@ -25,9 +27,12 @@ class Method(Struct, frozen=True, kw_only=True):
     started: str = ""
 
     @classmethod
-    def of(cls, job: Job) -> Method:
+    def of(cls, job: Job, name: str = "") -> Method:
         return cls(
             job=job.fingerprint,
+            name=name,
+            source=getattr(job.source, "description", type(job.source).__name__),
+            prompt=getattr(job.extractor, "prompt", ""),
             fields=tuple(getattr(job.extractor, "fields", ())),
             columns=tuple(getattr(job.extractor, "columns", ())),
             model=getattr(getattr(job.extractor, "client", None), "model", ""),

@@ -21,9 +21,13 @@ from sciwidgets.errors import (
 from sciwidgets.exporters import Exporter
 from sciwidgets.extraction.entities import EntityExtractor
 from sciwidgets.net.checks import check_amount, check_count
+from sciwidgets.runs.delivery import Delivery, LedgerResults
 from sciwidgets.runs.job import Job
-from sciwidgets.runs.ledger import Ledger
+from sciwidgets.runs.method import Method
 from sciwidgets.runs.metrics import RunEvent, RunMetrics, RunOutcome
+from sciwidgets.runs.recorder import RecordedLedger
+from sciwidgets.runs.settings import Settings
+from sciwidgets.runs.shards import Shard
 from sciwidgets.runs.shutdown import ShutdownSignal
 from sciwidgets.runs.summary import tally
 from sciwidgets.runs.window import Window
@@ -57,6 +61,12 @@ class AsyncETLPipeline:
         grace: float = 5,
         shutdown: ShutdownSignal | None = None,
         on_event: Callable[[RunEvent], object] | None = None,
+        processors: Any = None,
+        sinks: Any = None,
+        shard: Any = None,
+        cluster: Any = None,
+        name: str | None = None,
+        settings: Settings | None = None,
         notes: Iterable[str] = (),
     ) -> None:
         check_count("concurrency", concurrency)
@@ -71,6 +81,16 @@ class AsyncETLPipeline:
         if relevance is not None:
             _check_part("relevance filter", relevance, "is_relevant")
         source = open_source(source)
+        self.delivery = Delivery(processors, sinks)
+        if shard is not None:
+            shard = Shard.of(shard)
+            workspace = shard.own_path(workspace)
+        self._cluster = None
+        if cluster is not None:
+            from sciwidgets.runs.cluster import Cluster
+
+            self._cluster = Cluster(cluster)
+            concurrency = min(MAX_CONCURRENCY, concurrency + self._cluster.capacity)
         self.job = Job(
             workspace=(store := open_store(workspace)),
             source=source,
@@ -82,6 +102,7 @@ class AsyncETLPipeline:
             max_attempts=max_attempts,
             stall_timeout=stall_timeout,
             grace=grace,
+            shard=shard,
         )
         for client in self.job.clients:
             if getattr(client, "cache", False) is None:
@@ -89,7 +110,9 @@ class AsyncETLPipeline:
         self.shutdown = shutdown or ShutdownSignal()
         self._on_event = on_event
         self._notes = tuple(notes)
-        self.ledger = Ledger(self.job.clients, on_event)
+        self.ledger = RecordedLedger(self.job.clients, on_event)
+        self.method = Method.of(self.job, name or "")
+        self.settings = settings or Settings()
 
     @classmethod
     def from_config(cls, config: Config, **overrides: Any) -> AsyncETLPipeline:
@@ -104,35 +127,49 @@ class AsyncETLPipeline:
 
     async def run(self) -> RunMetrics:
         """Settle every paper, or raise `PipelineAborted`. Either way, what was done is kept."""
-        ledger = self.ledger = Ledger(self.job.clients, self._on_event)
+        ledger = self.ledger = RecordedLedger(self.job.clients, self._on_event)
         ledger.announce("started")
-        try:
-            async with contextlib.AsyncExitStack() as stack:
-                stack.callback(self.job.workspace.close)
-                await stack.enter_async_context(self._only_run_of_job())
-                if hasattr(self.job.source, "assign_ids"):
-                    self.job.source.assign_ids(self.job.workspace.record_ids())
-                for part in (self.job.source, *self.job.clients):
-                    if hasattr(part, "aclose"):
-                        stack.push_async_callback(part.aclose)
-                for exporter in self.job.exporters:
-                    await exporter.open()
-                    stack.push_async_callback(exporter.aclose)
-                    stack.push_async_callback(exporter.flush)
-                await Window(self.job, ledger, self.shutdown).run()
-        except Exception as cause:
-            ledger.close(_outcome_of(cause))
-            raise _aborted(cause, ledger.metrics) from cause
-        except BaseException:
-            ledger.close("cancelled")
-            raise
-        ledger.close("completed")
+        # The history is closed after the ledger, so that it holds how the run ended.
+        async with contextlib.AsyncExitStack() as history:
+            history.callback(self.job.workspace.close)
+            try:
+                if self.method.name:
+                    record = ledger.recorded(self.job.workspace, self.method, self.settings)
+                    await history.enter_async_context(record)
+                await self._settle_papers()
+                if self.delivery:
+                    await asyncio.to_thread(self._deliver)
+            except Exception as cause:
+                ledger.cause = _explained(cause)
+                ledger.close(_outcome_of(cause))
+                raise _aborted(cause, ledger.metrics) from cause
+            except BaseException:
+                ledger.close("cancelled")
+                raise
+            ledger.close("completed")
         logger.info("Run completed: %s", tally(ledger.metrics))
         return ledger.metrics
 
     def forget(self, record_ids: str | Iterable[str]) -> int:
         """Have the next run do these papers afresh, quarantined or not. See `Workspace.forget`."""
         return self.job.workspace.forget(record_ids)
+
+    async def _settle_papers(self) -> None:
+        async with contextlib.AsyncExitStack() as stack:
+            await stack.enter_async_context(self._only_run_of_job())
+            for part in (self.job.source, *self.job.clients):
+                if hasattr(part, "aclose"):
+                    stack.push_async_callback(part.aclose)
+            for exporter in self.job.exporters:
+                await exporter.open()
+                stack.push_async_callback(exporter.aclose)
+                stack.push_async_callback(exporter.flush)
+            if self._cluster:
+                await stack.enter_async_context(self._cluster.in_use())
+            await Window(self.job, self.ledger, self.shutdown).run()
+
+    def _deliver(self) -> None:
+        self.delivery.deliver(LedgerResults(self.job.workspace, self.method, self.ledger).partial())
 
     @contextlib.asynccontextmanager
     async def _only_run_of_job(self) -> AsyncIterator[None]:
@@ -168,10 +205,13 @@ def _outcome_of(cause: Exception) -> RunOutcome:
     return "budget" if isinstance(cause, BudgetExceeded) else "failed"
 
 
+def _explained(cause: Exception) -> str:
+    return str(cause) if isinstance(cause, SciwidgetsError) else f"{type(cause).__name__}: {cause}"
+
+
 def _aborted(cause: Exception, metrics: RunMetrics) -> PipelineAborted:
-    why = str(cause) if isinstance(cause, SciwidgetsError) else f"{type(cause).__name__}: {cause}"
     message = (
-        f"The run stopped. {why.rstrip('.')}. So far: {tally(metrics)}. "
+        f"The run stopped. {_explained(cause).rstrip('.')}. So far: {tally(metrics)}. "
         "Those rows are in .partial(), and running again does only what is missing."
     )
     logger.info("%s", message)

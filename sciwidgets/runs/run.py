@@ -7,34 +7,30 @@ import atexit
 import contextlib
 import contextvars
 import importlib
-import logging
 import threading
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, Any
 
-from sciwidgets.runs.method import Method
 from sciwidgets.runs.metrics import RunMetrics
 from sciwidgets.runs.pipeline import AsyncETLPipeline
-from sciwidgets.runs.results import Results
+from sciwidgets.runs.product import Product
 from sciwidgets.runs.summary import summarize
 from sciwidgets.workspace import Outcome
 
 if TYPE_CHECKING:
     import pandas as pd
 
-logger = logging.getLogger("sciwidgets.runs")
-
 _EXIT_SECONDS = 10
 
 
-class Run(Results):
+class Run(Product):
     """Starts `pipeline` at once, or when the run `after` has ended."""
 
     def __init__(self, pipeline: AsyncETLPipeline, *, after: Run | None = None) -> None:
         self._pipeline = pipeline
         self.workspace = pipeline.job.workspace
-        self.method = Method.of(pipeline.job)
+        self.method, self.settings = pipeline.method, pipeline.settings
         self._ended: Future[RunMetrics] = Future()
         self._ended.set_running_or_notify_cancel()
         # The context carries the notebook cell, so that what the run logs lands under it.
@@ -43,15 +39,18 @@ class Run(Results):
         atexit.register(self._abandon)
         thread.start()
 
-    def result(self, timeout: float | None = None) -> pd.DataFrame:
+    def result(self, timeout: float | None = None, *, reviewed: bool = True) -> pd.DataFrame:
         """Wait for the finished table. Ctrl-C cancels the run; a `TimeoutError` leaves it running."""
         with self._cancelling_on_interrupt():
             # Imported now, while there is only waiting to do.
             importlib.import_module("sciwidgets.workspace.frames")
-        metrics = self.finished(timeout)
-        if missing := metrics.failed + metrics.quarantined:
-            logger.warning("%d of %d papers failed; .papers() gives the causes.", missing, metrics.settled)
-        return self.partial()
+        self.finished(timeout)
+        return self._finished_table(reviewed)
+
+    def cleaned(self) -> pd.DataFrame:
+        """`result()` after the job's processors: the table that its sinks were given."""
+        self.finished()
+        return self._pipeline.delivery.clean(self.partial())
 
     def finished(self, timeout: float | None = None) -> RunMetrics:
         """Like `result()`, but returns the final metrics."""
@@ -89,6 +88,11 @@ class Run(Results):
         return self._ended.done()
 
     @property
+    def going(self) -> bool:
+        """Whether it has neither ended nor been asked to stop."""
+        return not (self.done or self._pipeline.shutdown.requested)
+
+    @property
     def error(self) -> BaseException | None:
         """What `result()` will raise, once the run has ended."""
         return self._ended.exception() if self.done else None
@@ -96,9 +100,6 @@ class Run(Results):
     @property
     def metrics(self) -> RunMetrics:
         return self._pipeline.metrics
-
-    def __repr__(self) -> str:
-        return self.summary()
 
     def _drive(self, after: Future[RunMetrics] | None) -> None:
         if after:
