@@ -1,10 +1,29 @@
-"""nbval ignores `update_display_data`, so it would compare a run's first output and not its summary."""
+"""What the tutorials need of nbval."""
+
+import tempfile
 
 import pytest
+from nbval import plugin
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    """Each kernel starts in an empty folder, so that no tutorial sees the files of another."""
+    start = plugin.RunningKernel
+
+    def start_elsewhere(*args, **kwargs):
+        folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        item.config.add_cleanup(folder.cleanup)
+        return start(*args, **kwargs | {"cwd": folder.name})
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plugin, "RunningKernel", start_elsewhere)
+        return (yield)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
+    """nbval ignores `update_display_data`, so it would compare a run's first output and not its summary."""
     receive = item.parent.get_kernel_message
     positions = {}
 

@@ -9,13 +9,17 @@ if TYPE_CHECKING:
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:
-    """Register `%sci_extract`, `%%sci_extract` and `%sci_nest`. Loading again changes nothing."""
+    """Register the `%sci_` magics. Loading again changes nothing."""
+    from sciwidgets.notebook.completion import install_completion
+    from sciwidgets.notebook.defaults import ConfigMagics
     from sciwidgets.notebook.magics import SciMagics
     from sciwidgets.notebook.pipeline_magic import PipelineMagics
     from sciwidgets.notebook.review_magic import ReviewMagics
+    from sciwidgets.notebook.runs_magic import RunsMagics
     from sciwidgets.notebook.search_magic import SearchMagics
     from sciwidgets.notebook.transformer import CellTransformer
 
     if SciMagics.__name__ not in shell.magics_manager.registry:
-        shell.register_magics(SciMagics, PipelineMagics, ReviewMagics, SearchMagics)
+        shell.register_magics(SciMagics, ConfigMagics, RunsMagics, PipelineMagics, ReviewMagics, SearchMagics)
         CellTransformer(shell).install()
+        install_completion(shell)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from IPython.display import DisplayHandle
 
 from sciwidgets.notebook.summary import summary_bundle, summary_text
+from sciwidgets.runs.progress import ProgressLines, progress_line
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -32,6 +33,7 @@ class Monitor:
         self.run = run
         self._lock = threading.Lock()
         self._finished = False
+        self._lines = ProgressLines()
 
     def follow(self) -> None:
         while not self.run.wait(_UPDATE_SECONDS):
@@ -47,8 +49,12 @@ class Monitor:
                 self._finished = True
                 self._show_summary()
 
+    def show_again(self) -> Monitor:
+        """For a cell that asks for the run that is already going on."""
+        raise NotImplementedError
+
     def _show_progress(self) -> None:
-        pass
+        raise NotImplementedError
 
     def _show_summary(self) -> None:
         raise NotImplementedError
@@ -59,6 +65,14 @@ class TerminalMonitor(Monitor):
         super().__init__(name, run)
         print(f"{name}: running. {name}.metrics shows how far it is, and {name}.cancel() stops it.")
 
+    def show_again(self) -> Monitor:
+        print(f"{self.name}: already running. {progress_line(self.run.metrics)}.")
+        return self
+
+    def _show_progress(self) -> None:
+        if line := self._lines.next(self.run.metrics):
+            print(f"{self.name}: {line}", flush=True)
+
     def _show_summary(self) -> None:
         print(summary_text(self.name, self.run))
 
@@ -68,14 +82,23 @@ class NotebookMonitor(Monitor):
         from sciwidgets.notebook.widget import ProgressWidget
 
         super().__init__(name, run)
+        self._shell = shell
         self._events = shell.events
+        # nbconvert and papermill take no input, and have no page on which to draw a widget.
+        request = shell.kernel.get_parent()  # type: ignore[attr-defined]
+        self._unattended = not request.get("content", {}).get("allow_stdin", True)
         self._widget = ProgressWidget(name, run)
         self._output = DisplayHandle()
         self._output.display(self._widget)
         self._events.register("post_run_cell", self._after_cell)
 
+    def show_again(self) -> Monitor:
+        return show(self._shell, self.name, self.run)
+
     def _show_progress(self) -> None:
         self._widget.refresh()
+        if self._unattended and not self._widget.is_shown and self._lines.next(self.run.metrics):
+            self._output.update(self._widget)
 
     def _show_summary(self) -> None:
         self._replace_output()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from sciwidgets.quantities import Measurement
+from sciwidgets.runs.progress import dollars, time_left
 
 if TYPE_CHECKING:
     from sciwidgets.extraction.fields import Field
@@ -24,21 +25,13 @@ def progress(name: str, run: Run) -> dict[str, Any]:
         "settled": metrics.settled,
         "total": metrics.total,
         "stopping": metrics.outcome != "running",
-        "time_left": _time_left(metrics.seconds_left),
+        "time_left": time_left(metrics.seconds_left),
         "counts": _counts(metrics),
         "notes": list(metrics.notes),
         "columns": [*(_heading(field) for field in fields), "paper"],
+        "numeric": [*(not field.is_text for field in fields), False],
         "rows": [_row(fields, row) for row in run.latest(_LATEST_ROWS)],
     }
-
-
-def _time_left(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    if seconds < 90:
-        return f"about {max(1, round(seconds))} s left"
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return f"about {hours} h {minutes} min left" if hours else f"about {minutes} min left"
 
 
 def _counts(metrics: RunMetrics) -> list[dict[str, Any]]:
@@ -54,7 +47,7 @@ def _counts(metrics: RunMetrics) -> list[dict[str, Any]]:
     if metrics.usage.tokens:
         counts.append(count(metrics.usage.tokens, "token"))
     if cost := metrics.usage.cost:
-        counts.append({"value": f"${cost:.{2 if cost >= 0.1 else 4}f}", "label": "spent", "alarm": False})
+        counts.append({"value": dollars(cost), "label": "spent", "alarm": False})
     return counts
 
 

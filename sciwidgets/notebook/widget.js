@@ -10,6 +10,7 @@
  * @property {{value: string, label: string, alarm: boolean}[]} counts
  * @property {string[]} notes
  * @property {string[]} columns
+ * @property {boolean[]} numeric
  * @property {string[][]} rows
  */
 
@@ -28,9 +29,10 @@ function countItem({ value, label, alarm }) {
   return element("li", { className: alarm ? "sciw-alarm" : "" }, element("b", {}, value), ` ${label}`);
 }
 
-function rowsTable({ columns, rows }) {
-  const head = element("tr", {}, ...columns.map((text) => element("th", { scope: "col", title: text }, text)));
-  const body = rows.map((row) => element("tr", {}, ...row.map((text) => element("td", { title: text }, text))));
+function rowsTable({ columns, numeric, rows }) {
+  const cell = (text, at) => element("td", { title: text, className: numeric[at] ? "" : "sciw-words" }, text);
+  const head = element("tr", {}, ...columns.map((text) => element("th", { scope: "col" }, text)));
+  const body = rows.map((row) => element("tr", {}, ...row.map(cell)));
   return [element("caption", {}, "Latest rows"), element("thead", {}, head), element("tbody", {}, ...body)];
 }
 
@@ -43,7 +45,7 @@ function render({ model, el }) {
   const counts = element("ul");
   const notes = element("p");
   const table = element("table");
-  const header = element("header", {}, name, papers, status, cancel);
+  const header = element("header", {}, element("div", {}, name, papers, status), cancel);
   // The last two classes keep MathJax away from a $ in a paper's text.
   const panel = element(
     "section",
@@ -52,7 +54,7 @@ function render({ model, el }) {
     bar,
     counts,
     notes,
-    table,
+    element("div", { className: "sciw-rows" }, table),
   );
   let cancelled = false;
 
@@ -76,7 +78,6 @@ function render({ model, el }) {
     if (progress.total) Object.assign(bar, { max: progress.total, value: progress.settled });
     counts.replaceChildren(...progress.counts.map(countItem));
     notes.textContent = progress.notes.join(" ");
-    table.style.setProperty("--sciw-columns", progress.columns.length);
     table.replaceChildren(...(progress.rows.length ? rowsTable(progress) : []));
   }
 

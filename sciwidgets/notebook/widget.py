@@ -10,6 +10,7 @@ import traitlets
 
 from sciwidgets.notebook.progress import progress
 from sciwidgets.notebook.summary import summary_text
+from sciwidgets.runs.progress import progress_line
 
 if TYPE_CHECKING:
     from sciwidgets.runs.run import Run
@@ -22,15 +23,19 @@ class ProgressWidget(anywidget.AnyWidget):
     _summary = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, name: str, run: Run) -> None:
-        super().__init__(_progress=progress(name, run))
         self._name = name
         self._run = run
+        super().__init__(_progress=progress(name, run))
         self._views = 0
         self.on_msg(self._on_message)
 
     def __repr__(self) -> str:
         """What a front end with no widgets shows."""
-        return f"{self._progress['name']}: running"
+        return f"{self._name}: {progress_line(self._run.metrics)}"
+
+    @property
+    def is_shown(self) -> bool:
+        return self._views > 0
 
     def refresh(self) -> None:
         self._progress = progress(self._name, self._run)

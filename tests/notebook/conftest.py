@@ -1,7 +1,10 @@
 import re
+import sys
 import threading
 
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 from tests.support.model_server import ModelServer, prompt_of
 
@@ -13,6 +16,18 @@ def private_jupyter_folders(tmp_path_factory):
         for name in ("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):
             patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
         yield
+
+
+@pytest.fixture
+def shell(monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    shell.run_line_magic("load_ext", "sciwidgets")
+    yield shell
+    for thread in threading.enumerate():
+        if thread.name.startswith("show "):
+            thread.join()
+    InteractiveShell.clear_instance()
 
 
 @pytest.fixture

@@ -31,7 +31,10 @@ class Kernel:
         """The reply to a request, once all its output has come."""
         while not any(self._is_idle_after(message, request) for message in self.messages):
             self._receive()
-        return self.client.get_shell_msg(timeout=TIMEOUT)["content"]
+        # A kernel that was slow to start also answers each of the client's attempts to greet it.
+        while (reply := self.client.get_shell_msg(timeout=TIMEOUT))["parent_header"]["msg_id"] != request:
+            pass
+        return reply["content"]
 
     def run(self, code):
         return self.finish(self.client.execute(code, stop_on_error=False))
@@ -141,6 +144,34 @@ def test_wait_works_under_another_magic(kernel, papers, wrapper):
     reply = kernel.run(f'{wrapper}\n%sci_extract g --from papers --fields "name, radius[kpc]" --wait')
     assert reply["status"] == "ok"
     assert kernel.value("g.metrics.outcome, g.metrics.rows") == "('completed', 6)"
+
+
+def test_with_no_page_the_output_itself_shows_progress(kernel, papers, model):
+    request = kernel.client.execute(f"%sci_extract g --from papers {model.options} --wait", allow_stdin=False)
+    model.let_through(2)
+    kernel.until("update_display_data", lambda content: "2 of 6 papers" in content["data"]["text/plain"])
+    model.let_through()
+    assert kernel.finish(request)["status"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("code", "completed"),
+    [
+        ("%sci_extract g --fr", "%sci_extract g --from"),
+        ("%sci_extract g --api-k", "%sci_extract g --api-key-env"),
+        ("%%sci_extract g --from papers\n--fie", "%%sci_extract g --from papers\n--fields"),
+        ("%sci_extract g --passages r", "%sci_extract g --passages relevant"),
+        ("%sci_config --mod", "%sci_config --model"),
+        ("%sci_runs reo", "%sci_runs reopen"),
+        ("df.sci.dedu", "df.sci.dedupe"),
+        ("df.sci.dedupe().plot3", "df.sci.dedupe().plot3d"),
+        ("df.sci.dedupe().flag().completen", "df.sci.dedupe().flag().completeness"),
+    ],
+)
+def test_tab_completes_flags_and_verbs(kernel, code, completed):
+    kernel.run("import pandas as pd; df = pd.DataFrame({'name': ['a']})")
+    reply = kernel.finish(kernel.client.complete(code))
+    assert [code[: reply["cursor_start"]] + match for match in reply["matches"]] == [completed]
 
 
 def test_asyncio_is_patched_only_when_asked(kernel, papers):

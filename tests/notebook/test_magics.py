@@ -2,29 +2,14 @@
 
 import shutil
 import sys
-import threading
 
 import pydantic
 import pytest
 from IPython.core.error import UsageError
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
 from tests.support.model_server import prompt_of
 
 FIELDS = '--fields "name, radius[kpc]"'
-
-
-@pytest.fixture
-def shell(monkeypatch):
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-    shell.run_line_magic("load_ext", "sciwidgets")
-    yield shell
-    for thread in threading.enumerate():
-        if thread.name == "show g":
-            thread.join()
-    InteractiveShell.clear_instance()
 
 
 def finished(shell, cell):
@@ -67,6 +52,8 @@ def test_the_summary_is_printed_once(shell, papers, capsys):
         ("--from $folder/wren-1.md", 1),
         ("--from {chosen} --from papers/wren-6.md", 3),
         ("--from {chosen[0]}", 1),
+        ('--from {sorted(folder.glob("wren-[1 2].md"))}', 2),
+        ("--from papers/wren-{1 + 2}.md", 1),
     ],
 )
 def test_sources_may_be_repeated_and_may_be_variables(shell, papers, sources, count):
@@ -179,7 +166,7 @@ def test_bad_input_gets_a_short_usage_error_and_starts_nothing(shell, papers, ca
     assert "g" not in shell.user_ns
 
 
-def test_running_a_cell_again_cancels_its_run_once_the_new_arguments_pass(shell, papers, model):
+def test_a_changed_cell_cancels_its_run_once_the_new_arguments_pass(shell, papers, model):
     line = f"g --from papers {model.options} --concurrency 1 --to rows.csv"
     shell.run_line_magic("sci_extract", line)
     first = shell.user_ns["g"]
@@ -188,11 +175,52 @@ def test_running_a_cell_again_cancels_its_run_once_the_new_arguments_pass(shell,
     assert shell.user_ns["g"] is first
     assert first.metrics.outcome == "running"
 
-    shell.run_line_magic("sci_extract", line)
+    shell.run_line_magic("sci_extract", f"{line} --limit 6")
     model.let_through()
     assert len(shell.user_ns["g"].result()) == 6
     assert first.metrics.outcome == "cancelled"
     assert len(model.server.requests) == 6
+
+
+def test_running_a_cell_again_follows_its_live_run(shell, papers, model, capsys):
+    shell.push({"chosen": sorted(papers.iterdir())})
+    cell = f"%%sci_extract g --from {{chosen}} {model.options}\nDwarfs only."
+    shell.run_cell(cell)
+    first = shell.user_ns.pop("g")
+    shell.run_cell(cell)
+    assert shell.user_ns["g"] is first
+    assert "already running" in capsys.readouterr().out
+
+    shell.user_ns["chosen"].pop()
+    shell.run_cell(cell)
+    model.let_through()
+    assert len(shell.user_ns["g"].result()) == 5
+    assert len(model.server.requests) <= 6
+
+
+def test_a_terminal_shows_progress(shell, papers, model, capsys):
+    shell.run_cell(f"%sci_extract g --from papers {model.options}")
+    model.let_through(2)
+    printed = ""
+    while "g: 2 of 6 papers, 2 rows" not in printed:
+        assert not shell.user_ns["g"].wait(0.05)
+        printed += capsys.readouterr().out
+    model.let_through()
+
+
+def test_variables_may_be_part_of_a_value(shell, papers):
+    shell.push({"unit": "pc", "what": "radius", "M": "mangled", "rules": {"ranges": {"radius": [0, 3000]}}})
+    table = finished(
+        shell, '%sci_extract g --from papers --fields "name, $what|$M$[{unit}]" --validator rules'
+    )
+    assert list(table["radius"]) == [1500, 2500]
+    assert shell.user_ns["g"].fields[1].aliases == ("$M$",)
+
+
+def test_processors_and_sinks_follow_the_run(shell, papers, tmp_path):
+    options = '--validator "{ranges: {radius: [2, 4]}}" --processors dedupe,flag --save clean.csv'
+    assert "quality_flag" not in finished(shell, f"%sci_extract g --from papers {FIELDS} {options}")
+    assert (tmp_path / "clean.csv").read_text().count("Confirmed") == 2
 
 
 def test_a_prompt_with_no_model_is_said_to_be_unused(shell, papers, capsys):
@@ -210,6 +238,12 @@ def test_errors_name_options_and_not_keyword_arguments(shell, papers, model):
 def test_help_lists_the_options(shell, capsys):
     shell.run_cell("%sci_extract --help")
     assert "--api-key-env NAME" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("magic", ["sci_extract", "sci_runs", "sci_config", "sci_nest"])
+def test_a_question_mark_shows_an_example(shell, capsys, magic):
+    shell.run_cell(f"%{magic}?")
+    assert f"example: %{magic}" in capsys.readouterr().out
 
 
 def test_loading_again_adds_nothing(shell):
