@@ -128,10 +128,7 @@ class Workspace(Store):
         """
         from sciwidgets.search.graphs.evidence import evidence_graph
 
-        def title_of(paper_id: str) -> str:
-            return paper.title if (paper := self.paper(paper_id)) else ""
-
-        return evidence_graph(self.claims(), title_of, label, field, record_id)
+        return evidence_graph(self, label, field, record_id)
 
     def explore(
         self, query: str | None = None, limit: int = 20, filters: Filters = None, mode: str | None = None

@@ -169,6 +169,7 @@ def test_a_wrong_argument_leaves_the_search_as_it_was(ws, arguments, words, capl
     assert not caplog.text
 
 
+@pytest.mark.online
 def test_the_local_model_finds_by_meaning(ws):
     try:
         asyncio.run(LocalEmbedder().embed(["test"]))

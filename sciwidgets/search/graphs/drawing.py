@@ -72,7 +72,7 @@ def draw_evidence(nodes: pd.DataFrame, edges: pd.DataFrame) -> str:
     shapes = []
     for node in shown:
         x, y = places[node["id"]]
-        label = node["label"] + (f" ({node['status']})" if node["status"] in ("cited", "unlinked") else "")
+        label = node["label"] + (f" ({node['status']})" if node["status"] not in ("alone", *_STYLES) else "")
         colour = _STYLES.get(node["status"], (_GREY,))[0]
         shapes.append(_node(node, (x, y), _text((x + 10, y), label, 36), colour=colour))
     for kind, x in (("has", 120.0), ("reports", 490.0)):

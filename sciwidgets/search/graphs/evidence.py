@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sciwidgets.errors import ConfigError
-from sciwidgets.processors import DeduplicationStep, DefaultKeyNormalizer, NormalizationStep
-from sciwidgets.processors.columns import CONFLICTS, NORM_KEY, SEPARATOR, SOURCES
+from sciwidgets.processors import DeduplicationStep
+from sciwidgets.processors.columns import CONFLICTS
+from sciwidgets.processors.labels import object_codes
+from sciwidgets.processors.names import default_keys
 from sciwidgets.search.frames import frame
 from sciwidgets.search.graphs.drawing import draw_evidence
 from sciwidgets.search.graphs.model import EDGE_COLUMNS, Graph
+from sciwidgets.workspace import Store
+from sciwidgets.workspace.reviews import DecisionLog
 
 MAX_PAIRS = 1_000_000
 _COMPARED = ["object", "field", "unit"]
@@ -24,18 +27,13 @@ _NODE_COLUMNS = {
 }
 
 
-def evidence_graph(
-    claims: pd.DataFrame,
-    title_of: Callable[[str], str],
-    label: str | None,
-    field: str | None,
-    record_id: str | None,
-) -> Graph:
-    values = _chosen(_values(claims), label, field, record_id)
-    pairs = _pairs(values)
-    status = np.where(values["cited"], "cited", np.where(values["linked"], "alone", "unlinked")).astype(
-        object
-    )
+def evidence_graph(store: Store, label: str | None, field: str | None, record_id: str | None) -> Graph:
+    def title_of(paper_id: str) -> str:
+        return paper.title if (paper := store.paper(paper_id)) else ""
+
+    values = _chosen(_values(store.claims()), label, field, record_id)
+    status = np.array([reason or "alone" for reason in _set_aside(values, DecisionLog(store))], dtype=object)
+    pairs = _pairs(values, status == "alone")
     for kind in ("agrees", "conflicts"):
         status[pairs.loc[pairs["kind"] == kind, ["one", "other"]].to_numpy(dtype=int).ravel()] = kind
 
@@ -68,22 +66,34 @@ def _values(claims: pd.DataFrame) -> pd.DataFrame:
     """A row a value, whichever jobs found it, with its object numbered as `dedupe` would merge them."""
     claims = claims[(claims["label"] != "") & (claims["value"] != claims["label"].astype(object))]
     claims = claims.drop_duplicates(["record_id", "label", "field", "unit", "start"]).reset_index(drop=True)
-    papers = pd.Series(pd.factorize(claims["record_id"])[0]).astype("str")
-    keyed = NormalizationStep("label").process(pd.DataFrame({"record_id": papers, "label": claims["label"]}))
-    merged = DeduplicationStep(NORM_KEY, "record_id").process(keyed)
-    numbers = {
-        (key, paper): number
-        for number, (key, sources) in enumerate(zip(merged[NORM_KEY], merged[SOURCES], strict=True))
-        for paper in sources.split(SEPARATOR)
-    }
-    objects = [numbers[named] for named in zip(keyed[NORM_KEY], papers, strict=True)]
-    return claims.assign(object=objects, key=keyed[NORM_KEY]).sort_values(_COMPARED, kind="stable")
+    objects = object_codes(claims["label"], claims["record_id"])
+    return claims.assign(object=objects, key=default_keys(claims["label"])).sort_values(
+        _COMPARED, kind="stable"
+    )
+
+
+def _set_aside(values: pd.DataFrame, log: DecisionLog) -> list[str]:
+    """For each value, why it confirms and contradicts nothing, or an empty text."""
+    verdicts: dict[tuple[str, ...], str] = {}
+    for record_id in log.versions():
+        for _, decision in log.of(record_id):
+            claim = decision.anchor.claim
+            # Rejecting a name rejects its row.
+            whole_row = claim.value == claim.label and decision.verdict != "corrected"
+            for field, text in decision.anchor.siblings if whole_row else [(claim.field, claim.text)]:
+                verdicts[record_id, claim.label, field, text] = decision.verdict
+    reasons = []
+    for *key, cited, linked in values[["record_id", "label", "field", "text", "cited", "linked"]].to_numpy():
+        verdict = verdicts.get(tuple(key), "")
+        doubt = "cited" if cited else "" if linked or verdict else "unlinked"
+        reasons.append(verdict if verdict in ("rejected", "corrected") else doubt)
+    return reasons
 
 
 def _chosen(
     values: pd.DataFrame, label: str | None, field: str | None, record_id: str | None
 ) -> pd.DataFrame:
-    wanted = {"field": (field, field), "key": (label, label and DefaultKeyNormalizer().normalize(label))}
+    wanted = {"field": (field, field), "key": (label, label and default_keys([label])[0])}
     kept = values
     for column, (typed, value) in wanted.items():
         if typed is not None:
@@ -97,9 +107,9 @@ def _chosen(
     return kept.reset_index(drop=True)
 
 
-def _pairs(values: pd.DataFrame) -> pd.DataFrame:
-    """Each two values of one property from different papers. A quoted value confirms nothing."""
-    own = values.loc[values["linked"] & ~values["cited"], [*_COMPARED, "record_id"]].reset_index(names="one")
+def _pairs(values: pd.DataFrame, compared: Any) -> pd.DataFrame:
+    """Each two values of one property from different papers."""
+    own = values.loc[compared, [*_COMPARED, "record_id"]].reset_index(names="one")
     if (own.groupby(_COMPARED).size() ** 2).sum() > 2 * MAX_PAIRS:
         raise ConfigError(f"That would compare over {MAX_PAIRS:,} pairs of values. Name one object or field.")
     pairs = own.merge(own.rename(columns={"one": "other"}), on=_COMPARED)
