@@ -148,3 +148,11 @@ def test_one_object_field_or_paper(measured):
     assert set(measured.evidence_graph(record_id="c").nodes["object"].dropna()) == {"Wren 1"}
     with pytest.raises(sw.ConfigError, match="There are values for radius, type"):
         measured.evidence_graph(field="mass")
+
+
+def test_a_value_overruled_in_review_is_not_compared(measured):
+    run = sw.extract(measured.search(), "name, radius[kpc]")
+    run.wait()
+    run.reject("Wren 1", "radius", record_id="c")
+    graph = measured.evidence_graph("Wren 1", field="radius")
+    assert list(graph.nodes["status"].dropna()) == ["agrees", "agrees", "rejected", "cited"]
