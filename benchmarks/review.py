@@ -79,7 +79,9 @@ def measure(claims, folder):
     def timed(step, work):
         started, cpu = time.perf_counter(), time.process_time()
         result = work()
-        rows.append({"step": step, "seconds": time.perf_counter() - started, "CPU": time.process_time() - cpu})
+        rows.append(
+            {"step": step, "seconds": time.perf_counter() - started, "CPU": time.process_time() - cpu}
+        )
         return result
 
     def press(widget, **message):

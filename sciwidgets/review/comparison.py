@@ -9,6 +9,7 @@ from html import escape
 import pandas as pd
 
 from sciwidgets.errors import ConfigError
+from sciwidgets.review.bulk import in_bulk
 from sciwidgets.review.entries import Entry, by_subject, table_entries
 from sciwidgets.review.readings import same_reading, written
 from sciwidgets.review.session import Review
@@ -28,6 +29,7 @@ _PAIRINGS: list[tuple[str, Callable[[Entry, Entry], bool]]] = [
 class Comparison:
     """`changes` has a row for each value that differs, and `same` counts the rest."""
 
+    @in_bulk()
     def __init__(self, this: Review, other: Review, *, reviewed: bool) -> None:
         reviews, sheets = (this, other), (this.sheets(), other.sheets())
         papers = [record_id for record_id in sheets[0] if record_id in sheets[1]]

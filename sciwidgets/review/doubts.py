@@ -14,6 +14,7 @@ from sciwidgets.processors.cells import Floats, Indexes
 from sciwidgets.processors.groups import Groups
 from sciwidgets.processors.names import default_keys
 from sciwidgets.processors.quantity import Quantity
+from sciwidgets.review.bulk import in_bulk
 from sciwidgets.review.readings import written, written_numbers
 from sciwidgets.review.rows import Value
 from sciwidgets.review.sheet import Sheet
@@ -33,6 +34,7 @@ _MOST_RIVALS = 30
 class Doubts:
     """Of the values as the table holds them now. `kinds` has the doubtful ones, most urgent first."""
 
+    @in_bulk()
     def __init__(self, sheets: Mapping[str, Sheet]) -> None:
         self._reasons: dict[Value, str] = {}
         self._groups: dict[Value, list[Value]] = {}
@@ -99,13 +101,14 @@ class Doubts:
 
     def _of_field(self, field: str, values: list[Value], groups: Groups) -> Iterator[tuple[Value, str]]:
         claims = [value.correction or value.claim for value in values]
-        if any(isinstance(claim.value, str) for claim in claims):
+        numbers = [claim.value for claim in claims]
+        if str in set(map(type, numbers)):
             spellings = np.array([str(claim.value).casefold() for claim in claims], dtype=object)
             disputed = groups.differ(pd.factorize(spellings)[0], np.ones(len(claims), dtype=np.bool_))
             sizes = np.full(len(claims), np.nan)
         else:
             table: dict[Any, pd.Series[Any]] = {
-                "x": pd.Series([claim.value for claim in claims], dtype="float64"),
+                "x": pd.Series(numbers, dtype="float64"),
                 "x_lo": pd.Series([claim.lo for claim in claims], dtype="float64"),
                 "x_hi": pd.Series([claim.hi for claim in claims], dtype="float64"),
                 "x_text": pd.Series([claim.text for claim in claims], dtype=object),

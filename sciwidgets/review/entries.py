@@ -17,6 +17,8 @@ class Entry(Struct, eq=False):
     label: str
     context: str
     claim: Claim
+    # The least and most that would be printed alike, where the text alone does not tell.
+    rounding: tuple[float, float] | None = None
 
 
 def table_entries(sheets: Iterable[Sheet], reviewed: bool) -> list[Entry]:

@@ -16,6 +16,7 @@ from sciwidgets.processors.groups import Groups
 from sciwidgets.processors.names import default_keys
 from sciwidgets.processors.quantity import Quantity
 from sciwidgets.records import Claim
+from sciwidgets.review.bulk import in_bulk
 from sciwidgets.review.entries import Entry, by_subject, table_entries
 from sciwidgets.review.labels import Labels
 from sciwidgets.review.paper_names import PaperNames
@@ -31,6 +32,7 @@ Pair = tuple[Entry, Entry]
 class Evaluation:
     """`scores` has a row a field, and `all` for every field but the name. `misses` has a row a mistake."""
 
+    @in_bulk()
     def __init__(self, review: Review, table: Any, *, reviewed: bool, only_labelled: bool) -> None:
         labels = Labels(table, review.fields, PaperNames(review.outcomes()))
         sheets = [
@@ -47,13 +49,14 @@ class Evaluation:
             self.notes.append(
                 f"Review decisions applied: {decided:,}. reviewed=False scores the extractor alone."
             )
+        label = review.label_field
         groups = [
             # An object is named once, however many rows it has.
-            (wanted[:1], got[:1]) if (wanted or got)[0].claim.field == review.label_field else (wanted, got)
+            (wanted[:1], got[:1]) if (wanted or got)[0].claim.field == label else (wanted, got)
             for wanted, got in by_subject(labels.entries, extracted, by_paper=labels.papers is not None)
         ]
-        matched = _matched(groups, review.label_field, one_to_one=labels.papers is not None)
-        self.scores = _scores(groups, matched, scored, review.label_field)
+        matched = _matched(groups, label, one_to_one=labels.papers is not None)
+        self.scores = _scores(groups, matched, scored, label)
         misses = (miss for group in groups for miss in _misses(*group, matched))
         self.misses = pd.DataFrame(misses, columns=_MISS_COLUMNS)
 
@@ -118,6 +121,7 @@ def _agreeing(pairs: list[Pair]) -> list[Pair]:
     owners: list[int] = []
     numbers: list[float] = []
     texts: list[str] = []
+    bounds: list[tuple[float, float]] = []
     for at, pair in enumerate(pairs):
         one, other = (_parts(entry.claim) for entry in pair)
         if one.keys() != other.keys() or "text" in one:
@@ -126,6 +130,7 @@ def _agreeing(pairs: list[Pair]) -> list[Pair]:
         for part in one:
             owners.append(at)
             numbers += one[part], other[part]
+            bounds += (entry.rounding or (math.nan, math.nan) for entry in pair)
             # The text's first number tells the precision, which is no guide to a range's second.
             texts += (entry.claim.text if part == next(iter(one)) else "" for entry in pair)
     if owners:
@@ -133,6 +138,7 @@ def _agreeing(pairs: list[Pair]) -> list[Pair]:
             "x": pd.Series(numbers, dtype="float64"),
             "x_text": pd.Series(texts, dtype=object),
         }
+        table["x_lo"], table["x_hi"] = map(pd.Series, np.array(bounds).T)
         differ = Quantity(table, list(table)).conflicts(Groups(np.arange(len(numbers)) // 2))
         agrees[np.array(owners)[differ]] = False
     return [pairs[at] for at in np.flatnonzero(agrees)]

@@ -15,19 +15,20 @@ _ROWS_AROUND = 2
 _COLUMNS_AROUND = 8
 _CHARACTERS_AROUND = 260
 _MOST_HITS = 200
-NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_START, _END = re.compile(r"(?<![\w.])"), re.compile(r"(?!\.?\d)")
 
 
 def placed(paper: Paper | None, claim: Claim) -> Claim:
     """A typed value with its evidence, if one row or paragraph of the paper holds it beside its object."""
-    number = None if isinstance(claim.value, str) else NUMBER.search(claim.text)
+    number = None if isinstance(claim.value, str) else _NUMBER.search(claim.text)
     found = _beside(paper, number[0] if number else claim.text, claim) if paper else []
     return found[0] if len(found) == 1 else claim
 
 
 def sighting(paper: Paper | None, claim: Claim) -> tuple[Claim | None, str]:
     """Where to look for a value that has no place, and what is highlighted there."""
-    number = NUMBER.search(claim.text)
+    number = _NUMBER.search(claim.text)
     if paper is None:
         return None, ""
     if found := _beside(paper, claim.text, claim) or (number and _beside(paper, number[0], claim)):
@@ -37,6 +38,16 @@ def sighting(paper: Paper | None, claim: Claim) -> tuple[Claim | None, str]:
         first = min(found, key=lambda each: each.place.row is None)
         return replace(first, text=claim.label), f"This is where the paper names {claim.label}."
     return None, ""
+
+
+def occurrences(text: str, passage: str) -> list[int]:
+    """Where `text` starts in a passage, other than as a part of a longer word or number."""
+    starts, at = [], passage.find(text) if text else -1
+    while at >= 0:
+        if _START.match(passage, at) and _END.match(passage, at + len(text)):
+            starts.append(at)
+        at = passage.find(text, at + 1)
+    return starts
 
 
 def stands(paper: Paper | None, claim: Claim) -> bool:
@@ -49,7 +60,10 @@ def excerpt(paper: Paper | None, claim: Claim) -> dict[str, Any]:
     """Either `table`, or `parts`: text before the sentence, in it, the value, in it, and after it."""
     place = claim.place
     if paper is None or not stands(paper, claim) or (index := paper.block_at(place.start)) < 0:
-        return {"parts": ["", *claim.evidence.partition(claim.text or "\0"), ""]}
+        evidence, starts = claim.evidence, occurrences(claim.text, claim.evidence)
+        if len(starts) != 1:
+            return {"parts": ["", evidence, "", "", ""]}
+        return {"parts": ["", evidence[: starts[0]], claim.text, evidence[starts[0] + len(claim.text) :], ""]}
     block = paper.blocks[index]
     if isinstance(block, Table) and place.row is not None and place.column is not None:
         return {"table": _table(block, place.row, place.column)}
@@ -88,21 +102,21 @@ def _beside(paper: Paper, text: str, claim: Claim) -> list[Claim]:
     """The claim at each place where `text` shares a paragraph, row or column with its object's name."""
     if not text.strip():
         return []
-    pattern = re.compile(rf"(?<![\w.]){re.escape(text)}(?!\d|\.\d)")
     name = re.compile(rf"(?<!\w){re.escape(claim.label)}(?!\w)" if claim.label else "", re.IGNORECASE)
     found = []
     for index, block in enumerate(paper.blocks):
         if isinstance(block, Table):
             for row, cells in enumerate(block.rows if text in block.markdown else ()):
-                for column in (at for at, cell in enumerate(cells) if pattern.search(cell)):
+                for column in (at for at, cell in enumerate(cells) if occurrences(text, cell)):
                     if name.search(" | ".join([*cells, block.columns[column]])):
                         place = cell_place(paper, index, row, column)
                         found.append(replace(claim, place=place, evidence=row_evidence(block, row, column)))
         elif text in block.text and block.kind != "reference" and name.search(block.text):
             spans = sentence_spans(block.text)
-            for hit in pattern.finditer(block.text):
-                first, last = next((span for span in spans if hit.start() < span[1]), hit.span())
-                place = prose_place(paper, index, *hit.span())
+            for start in occurrences(text, block.text):
+                hit = start, start + len(text)
+                first, last = next((span for span in spans if start < span[1]), hit)
+                place = prose_place(paper, index, *hit)
                 found.append(replace(claim, place=place, evidence=block.text[first:last]))
         if len(found) > _MOST_HITS:
             break

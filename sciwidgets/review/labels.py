@@ -19,6 +19,7 @@ from sciwidgets.quantities import (
     is_blank,
     parse_column,
     parse_heading,
+    printed_step,
 )
 from sciwidgets.records import Claim
 from sciwidgets.review.entries import Entry
@@ -53,7 +54,7 @@ class Labels:
             )
         contexts = self._take("context") or [""] * len(names)
         self.entries = [
-            Entry(record_id, name, context, claim)
+            Entry(record_id, name, context, claim, _rounding(claim, self._columns[field.name][1]))
             for field in self.fields
             for record_id, name, context, claim in zip(
                 record_ids, names, contexts, self._claims(field), strict=True
@@ -137,6 +138,15 @@ class Labels:
                 yield convert(found, field.unit) if found and found.unit and field.unit else found
             except UnitError as error:
                 raise UnitError(f"{where}: {error}") from None
+
+
+def _rounding(claim: Claim, heading: Heading) -> tuple[float, float] | None:
+    """A logarithm's last digit stands for a factor."""
+    if not heading.log or not isinstance(claim.value, float):
+        return None
+    (printed,) = parse_column([claim.text], Heading(""))
+    step = abs(printed.value or 0) * (printed_step(claim.text) or 0) if printed else 0
+    return claim.value / 10 ** (step / 2), claim.value * 10 ** (step / 2)
 
 
 def _text_columns(table: Any) -> dict[str, list[str]]:

@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from html import escape
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from sciwidgets.records import Claim
 from sciwidgets.review.audit import Audit
 from sciwidgets.review.bibtex import bibtex, doi_of
+from sciwidgets.review.bulk import in_bulk
 from sciwidgets.review.doubts import Doubts
 from sciwidgets.review.evaluation import Evaluation
+from sciwidgets.review.evidence import occurrences
 from sciwidgets.review.listings import place_of
 from sciwidgets.review.readings import written
 from sciwidgets.review.session import Review
@@ -27,6 +29,7 @@ _SMALLEST_AUDIT = 20
 _RAISED = re.compile(r"([\^_])\{([^{}]{1,30})\}|(\^)([-−+]?\d+|[a-z]\b)")
 
 
+@in_bulk()
 def report_html(
     review: Review,
     title: str,
@@ -60,6 +63,7 @@ def report_html(
         used=used,
         unused=[paper for paper in papers if not rows.get(paper.record_id)],
         rows=rows,
+        anchors={value: at for at, value in enumerate(values)},
         has_context=any(row.cells.get("context") for group in rows.values() for row in group),
         left_out=[
             value
@@ -100,27 +104,27 @@ def _flow(papers: Sequence[Outcome], used: int) -> list[tuple[str, int, str]]:
     ]
 
 
-def _raised(text: Any) -> Markup:
-    """`10^8` and `_{-0.2}` as raised and lowered text."""
+def _raised(text: str) -> Markup:
+    return Markup(_with_tags(text))
+
+
+def _with_tags(text: str) -> str:
+    """Escaped, with `10^8` and `_{-0.2}` as raised and lowered text."""
 
     def tag(found: re.Match[str]) -> str:
         name = "sub" if found[1] == "_" else "sup"
         return f"<{name}>{found[2] or found[4]}</{name}>"
 
-    return Markup(_RAISED.sub(tag, str(escape(text))))
+    return _RAISED.sub(tag, escape(text))
 
 
 def _marked(claim: Claim) -> Markup:
     """The evidence, with the value highlighted if it stands there only once."""
-    found = (
-        list(re.finditer(rf"(?<![\w.]){re.escape(claim.text)}(?!\.?\d)", claim.evidence))
-        if claim.text
-        else []
-    )
+    found = occurrences(claim.text, claim.evidence)
     if len(found) != 1:
         return _raised(claim.evidence)
-    parts = claim.evidence[: found[0].start()], claim.text, claim.evidence[found[0].end() :]
-    return Markup("{}<mark>{}</mark>{}").format(*map(_raised, parts))
+    parts = claim.evidence[: found[0]], claim.text, claim.evidence[found[0] + len(claim.text) :]
+    return Markup("{}<mark>{}</mark>{}".format(*map(_with_tags, parts)))
 
 
 def _link(paper: Outcome) -> str:

@@ -14,6 +14,7 @@ from sciwidgets.errors import ConfigError
 from sciwidgets.extraction.fields import Field, label_field
 from sciwidgets.quantities import find_quantities
 from sciwidgets.records import Claim
+from sciwidgets.review.bulk import in_bulk
 from sciwidgets.review.evidence import placed
 from sciwidgets.review.readings import bare_claim, same_reading, typed_claim
 from sciwidgets.review.rows import Row, Value
@@ -64,6 +65,7 @@ class Review:
                 return field
         raise ConfigError(f"The run has no field {name!r}. It has {', '.join(f.name for f in self.fields)}.")
 
+    @in_bulk()
     def sheets(self, *, decided_only: bool = False, of: str | None = None) -> dict[str, Sheet]:
         """Those of the papers that are done, by record id."""
         with self.lock:

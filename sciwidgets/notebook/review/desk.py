@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from sciwidgets.review.audit import Audit
+from sciwidgets.review.bulk import in_bulk
 from sciwidgets.review.doubts import Doubts
 from sciwidgets.review.rows import Row, Spot, Value
 from sciwidgets.review.session import Review
@@ -19,6 +20,7 @@ Line = tuple[str, int]
 class Desk:
     """Rows keep their order until the view changes, so that none jumps away after a decision."""
 
+    @in_bulk()
     def __init__(self, review: Review, audit: Audit | None) -> None:
         self.review, self.audit = review, audit
         self.sampled = set(audit.spots if audit else ())

@@ -98,7 +98,7 @@ function tableExcerpt({ caption, head, rows, row, column, notes }, pointed) {
 }
 
 function proseExcerpt([before, opening, value, closing, after], pointed) {
-  const sentence = element("span", {}, ...raised(opening), element(pointed ? "mark" : "b", {}, ...raised(value)), ...raised(closing));
+  const sentence = element("span", {}, ...raised(opening), value && element(pointed ? "mark" : "b", {}, ...raised(value)), ...raised(closing));
   return [element("blockquote", {}, ...raised(before), sentence, ...raised(after))];
 }
 
