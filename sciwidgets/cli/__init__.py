@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import difflib
+import gc
 import io
 import os
 import sys
@@ -14,12 +16,18 @@ from sciwidgets.cli.terminal import Exit, complain
 from sciwidgets.errors import AccessError, ConfigError, SciwidgetsError
 from sciwidgets.options import in_terms_of_flags
 
+_OBJECTS_A_COLLECTION = 50_000
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Under cron, and on Windows, the output's encoding may lack a sign that a paper uses.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if argv is None:
+        # Most objects here are the libraries' own, made at import. Searching them for garbage finds none.
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
+        atexit.register(gc.freeze)
     try:
         code = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
