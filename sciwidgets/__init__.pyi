@@ -65,6 +65,9 @@ from .runs.api import extract as extract
 from .runs.blocking import ETLPipeline as ETLPipeline
 from .runs.config import Config as Config
 from .runs.config import load_config as load_config
+from .runs.history import StoredRun as StoredRun
+from .runs.history import list_runs as list_runs
+from .runs.history import open_run as open_run
 from .runs.metrics import RunEvent as RunEvent
 from .runs.metrics import RunMetrics as RunMetrics
 from .runs.pipeline import AsyncETLPipeline as AsyncETLPipeline
