@@ -25,6 +25,7 @@ _BORROWED = re.compile(
     r"|been) reported)\b"
 )
 _ADOPTED = re.compile(r"\b(?:adopt|assum|tak(?:e|en|ing)\b|use[ds]?\b|previous|earlier)", re.IGNORECASE)
+# Past one of these, a citation is for another value.
 _CLAUSE_BREAK = re.compile(
     r";(?![^()]{0,200}\))|\b(?:whereas|while|but|than|compared|comparable|consistent|similar|in "
     r"(?:good )?agreement"
@@ -37,6 +38,7 @@ _SOURCE_HEADING = re.compile(
 _BORROWED_HEADING = re.compile(r"\b(?:literature|lit\.|published|previous|reported)", re.IGNORECASE)
 _REFERENCE_NUMBERS = re.compile(r"[\[(]?\d{1,3}(?: ?[,–-] ?\d{1,3})*[\])]?")
 _BARE_INTERVAL = re.compile(r"(\d+(?:\.\d+)?) \[(\d+) ?[,;–−-] ?(\d+)\]")
+# "Ames et al. prepared…": all of such a sentence is theirs.
 _OTHERS_REPORT = re.compile(
     r"(?:\w+ ?\w*, )?(?:\S+ ){1,2}(?:et\.? al|and co[‐-]?workers|and colleagues)\b|They\b"
 )

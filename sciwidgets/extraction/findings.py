@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from sciwidgets.errors import UnitError
 from sciwidgets.extraction.customs import unit_body
 from sciwidgets.extraction.fields import Field
-from sciwidgets.extraction.phrases import name_key
+from sciwidgets.extraction.names import name_key
 from sciwidgets.extraction.wording import Wording
 from sciwidgets.quantities import Measurement, convert, printed_step
 from sciwidgets.records import Claim, Place, Rejection

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from sciwidgets.extraction.findings import Name
-from sciwidgets.extraction.phrases import GENERIC, Span, names_after
+from sciwidgets.extraction.names import GENERIC, names_after
+from sciwidgets.extraction.phrases import Span
 from sciwidgets.extraction.places import head_place, sentence_spans, table_at
 from sciwidgets.extraction.vocabulary import QUANTITIES, singular, stems
 from sciwidgets.papers.model import Paper

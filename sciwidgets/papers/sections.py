@@ -82,7 +82,7 @@ def is_heading_line(line: str) -> bool:
 
 def is_title_line(line: str) -> bool:
     """Whether a first line is a title. One with a measurement stays in the body, where extractors look."""
-    if len(line) > 250 or line[-1] in ".:,;" or _MEASURED.search(line):
+    if not 0 < len(line) <= 250 or line[-1] in ".:,;" or _MEASURED.search(line):
         return False
     return not (split_table_label(line)[0] or find_ids(line))
 

@@ -19,7 +19,7 @@ from sciwidgets.papers.text_tables import find_table
 
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n)(?:.*\n){0,200}?)(?:---|\.\.\.)\n")
 _FRONT_TITLE = re.compile(r"^title: *['\"]?(.*[^'\"\n])", re.M)
-_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_HEADING = re.compile(r"(#{1,6})\s+(\S.*)")
 _UNDERLINE = re.compile(r" *(?:={3,}|-{3,}|\*{3,}|_{3,}) *")
 _LIST_ITEM = re.compile(r" *(?:[*+•]|-(?= +\D)|\d{1,3}[.)](?= +[A-Z])|\[\d{1,3}\](?= +[A-Z])) +")
 _ID_LINE = re.compile(r"(?:doi\b|(?:https?://)?(?:dx\.)?doi\.org/|arxiv:)", re.I)

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from sciwidgets.extraction.citations import sentence_is_cited
 from sciwidgets.extraction.findings import Finding, Findings, Name
-from sciwidgets.extraction.phrases import Span, name_key, names_after
+from sciwidgets.extraction.names import name_key, names_after
+from sciwidgets.extraction.phrases import Span
 from sciwidgets.extraction.places import prose_place, sentence_spans
 from sciwidgets.extraction.prose.implied import implied_statements, may_imply
 from sciwidgets.extraction.prose.owners import Owners, find_owners

@@ -7,28 +7,32 @@ from collections.abc import Container
 
 from msgspec import Struct
 
-from sciwidgets.extraction.phrases import (
-    AUXILIARIES,
+from sciwidgets.extraction.names import (
     GENERIC,
-    HAVING,
-    Phrase,
-    Span,
     is_abstract,
     is_designation,
     name_in,
     name_key,
     names_after,
     names_before,
+)
+from sciwidgets.extraction.phrases import (
+    AUXILIARIES,
+    HAVING,
+    Phrase,
+    Span,
     phrase_after,
     phrase_before,
     without_asides,
     words_of,
 )
+from sciwidgets.extraction.prose.clauses import subject_start
 from sciwidgets.extraction.prose.sentence import PLAIN_CONDITION
 from sciwidgets.extraction.prose.statements import Statement
 from sciwidgets.extraction.subjects import DESIGNATION
 from sciwidgets.extraction.vocabulary import singular
 
+# From a value to the object after it, past any condition: "at 25 °C for X", "was obtained with X".
 _FOR = re.compile(
     r"\s*(?:(?:at|after|under) (?:(?! for | and \D|;).){1,50}?)?,?\s*(?:respectively,? )?"
     r"(?:(?:(?:is|are|was|were|(?:has|have|can) been?) )?(?:(?:obtain|achiev|reach|record|observ"
@@ -36,17 +40,6 @@ _FOR = re.compile(
     r" (?P<by>for|with|by|in|from)|for) "
 )
 _OPENER = re.compile(r"(?:^|[,;] (?:and |while |whereas )?|\b[Ww]e [a-z]+ )(?:[Ff]or|[Ii]n the case of) ")
-_CLAUSE = re.compile(
-    r"[;:]|\b(?:that|while|whereas|but|although|because|since|when|where|as|then|whereby)\b(?![‐-]| "
-    r"(?:of|an?) )|^(?:Here|Thus|Now|\w+ly) (?=[A-Z])|\b(?:shows?|finds?|found|suggests?"
-    r"|indicates?) (?=[A-Z]\w* ?\d)"
-)
-_INTRODUCTION = re.compile(
-    r"\s*(?:(?:and|with|at|in|for|from|by|on|after|under|as|among|using|based|compared|due|owing"
-    r"|unlike|like|despite|besides|to|within|during|although|while|when|if|since)\b|\w+(?:ly|ing"
-    r"|ed)\b|\w+\s*$)",
-    re.I,
-)
 _DESCRIBED = re.compile(r" (?:with|using|containing|based on) ")
 _TREATED = re.compile(r"\s+(?:[a-z]+ed (?:at|for|in|with|under|by)|with|without|containing) .{1,60}")
 _END_OF_TREATMENT = re.compile(
@@ -61,7 +54,6 @@ _AUTHORS = re.compile(
 _LANDMARK = re.compile(r"\b(?:of|in|around|near|orbiting|from|than|to|on|by|per|using) (?:the )?$")
 _PLACE = re.compile(r"\bin (?:the )?$")
 _ARM = re.compile(r"\b(?:group|arm|cohort)\b")
-_NEW_SUBJECT = re.compile(r", and (?:the|this|these|an?) ")
 _REACH = 300
 
 
@@ -217,7 +209,7 @@ def _named_before(text: str, statement: Statement, known: Container[str]) -> Own
             break
     if opener := _opener(text, start, known):
         return opener
-    if "with" not in lowered and _AUTHORS.match(text, _subject_start(text, window, start)):
+    if "with" not in lowered and _AUTHORS.match(text, subject_start(text, window, start)):
         return Owners(pronoun="we")
     return Owners(
         pronoun="the"
@@ -289,14 +281,14 @@ def _holder(text: str, window: int, verb: int, word: str, known: Container[str])
         if not copula:
             is_continued = word == "with" and text[:verb].rstrip().endswith(",")
             return (
-                _named_at(text, _subject_start(text, window, position), position, known)
+                _named_at(text, subject_start(text, window, position), position, known)
                 if is_continued
                 else Owners()
             )
         end = window + copula.start()
         if "," in copula[0]:
             return Owners(names_before(text, end, 1, known))
-    start = _subject_start(text, window, end)
+    start = subject_start(text, window, end)
     if _AUTHORS.match(text, start):
         return Owners(pronoun="we")
     return _named_at(text, start, end, known)
@@ -304,7 +296,7 @@ def _holder(text: str, window: int, verb: int, word: str, known: Container[str])
 
 def _actor(text: str, window: int, position: int, known: Container[str]) -> Owners | None:
     """In "X inhibited Y with an IC50 of…" and "X showed good activity with…", the value is X's."""
-    start = _subject_start(text, window, position)
+    start = subject_start(text, window, position)
     phrase = phrase_before(text, len(text[:position].rstrip(", ")))
     verb = _ACTING.search(text, start, position)
     if not verb and not (
@@ -314,37 +306,3 @@ def _actor(text: str, window: int, position: int, known: Container[str]) -> Owne
     if verb and re.search(r"\b(?:is|are|was|were) (?:\w+ly )?$", text[start : verb.start()]):
         return Owners()
     return _named_at(text, start, verb.start() if verb else position, known)
-
-
-def _subject_start(text: str, window: int, end: int) -> int:
-    """Where the clause that ends at `end` starts, after any introduction such as "At 25 °C,"."""
-    before = without_asides(text[window:end])
-    start = max((clause.end() for clause in _CLAUSE.finditer(before)), default=0)
-    # "A has a radius of 1 kpc and B has…" has two subjects; "A is faint and has…" has one.
-    for joint in re.finditer(r",? and (?=\s*\S)|, (?=\s*\S)", before):
-        piece = before[start : joint.start()]
-        if joint.start() < start:
-            continue
-        has_verb = (HAVING | {"is", "are", "was", "were"}).intersection(
-            piece.split()
-        ) and "which" not in piece
-        is_new = _NEW_SUBJECT.match(before, joint.start()) and len(piece.split()) > 5
-        if (
-            is_new
-            or (has_verb and before[joint.end() :].split()[-1] != "and")
-            or (
-                "," in joint[0]
-                and _INTRODUCTION.match(piece)
-                and not _starts_list(piece, before[joint.end() :])
-            )
-        ):
-            start = joint.end()
-    return window + start + len(before[start:]) - len(before[start:].lstrip())
-
-
-def _starts_list(piece: str, rest: str) -> bool:
-    """ "DF2, DF4 and DF44 have…" and "DF44, a faint galaxy, has…" start with a name, not an introduction."""
-    word = piece.strip()
-    return " " not in word and (
-        is_designation(word) or bool(re.match(r"(?:an?|which) ", rest) and rest.rstrip().endswith(","))
-    )

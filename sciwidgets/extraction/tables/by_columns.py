@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from sciwidgets.extraction.citations import CITATION
 from sciwidgets.extraction.findings import Name
-from sciwidgets.extraction.phrases import GENERIC, name_key
+from sciwidgets.extraction.names import GENERIC, name_key
 from sciwidgets.extraction.subjects import DESIGNATION
 from sciwidgets.extraction.tables.captions import stated_unit
 from sciwidgets.extraction.tables.grid import PLANET_LETTER, Grid
@@ -22,6 +22,7 @@ from sciwidgets.extraction.vocabulary import DERIVED, QUANTITIES, singular, stem
 from sciwidgets.extraction.wording import Wording, tidy
 from sciwidgets.quantities import Heading, compatible
 
+# Headings of a parameter table's other columns.
 _NOT_VALUES = re.compile(
     r"(?:priors?|initial|start\w*|guess|example|bounds?|refs?|references?|sources?|notes?|comments?"
     r"|units?|no|n"
@@ -33,6 +34,7 @@ _STATISTIC = re.compile(
     r"\b(?:a?[OHR]R|GMR|S?MD|AUC|ICC|CI|df|[βχ]\S?\d?|r|z|R\^?2)(?![\w.-]| [A-Z\d]| \d)"
     r"|(?i:Cohen|effect size|cut-?off|sensitivity|specificity|coefficient|statistic|odds)"
 )
+# Headings that tell values of one object apart.
 _NOT_OBJECTS = re.compile(
     r"\b(?:this (?:work|study|paper)|literature|model|fit|solution|circular|eccentric|before|after"
     r"|baseline|total|pre|post|follow-up|final"

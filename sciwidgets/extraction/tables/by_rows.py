@@ -10,7 +10,7 @@ from msgspec import structs
 
 from sciwidgets.extraction.fields import Field
 from sciwidgets.extraction.findings import Finding, Name
-from sciwidgets.extraction.phrases import name_key
+from sciwidgets.extraction.names import name_key
 from sciwidgets.extraction.tables.grid import PLANET_LETTER, Grid
 from sciwidgets.extraction.tables.objects import DITTO, bare_name
 from sciwidgets.extraction.tables.reader import PanelReader

@@ -15,6 +15,7 @@ from sciwidgets.quantities import Heading, Measurement, compatible, convert, par
 from sciwidgets.quantities.columns import SPREAD_NAME
 
 _ASYMMETRIC = re.compile(r"(?=.*\+ ?(?P<plus>[\d.]*\d))(?=.*[−–-] ?(?P<minus>[\d.]*\d))[^eE×]*$")
+# Where a remark on a value starts: "at 25 °C", "(n = 3)", "[12]". A bracket before "× 10" is an error.
 _REMARK = re.compile(
     r",? (?:(?:at|after|under|in|for|with|vs\.?) |@|\((?![^()]*\) ?[×x] ?10)|\[|(?<=[\d*†a-z}] )"
     r"(?=[\d.]+ \())"

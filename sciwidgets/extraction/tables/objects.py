@@ -6,7 +6,7 @@ import re
 from collections.abc import Set
 
 from sciwidgets.extraction.citations import CITATION
-from sciwidgets.extraction.phrases import GENERIC
+from sciwidgets.extraction.names import GENERIC
 from sciwidgets.extraction.tables.grid import Grid, is_number, is_words
 from sciwidgets.extraction.vocabulary import BOOKKEEPING, KIND_OF, NAMING, QUANTITIES, kinds, stems, word_set
 from sciwidgets.extraction.wording import Wordings

@@ -17,10 +17,12 @@ from sciwidgets.extraction.wording import Wording, tidy
 from sciwidgets.quantities import Heading, compatible
 
 _SYMBOL = re.compile(r"[^\W\d](?:_\S+)?|[^\W\d]{2}_\S+")
+# Retention indices and times, and running numbers: "RI", "K.I.", "t_R", "m/z", "S/N".
 _INDEX = re.compile(
     r"(?i:[lr]?[rk]\.? ?i\.?|r\.? ?t\.?|t ?_?r|m/z|n[°º]|s/n|#)(?:$|[\s_^(*]|[a-eLC]$|exp|lit|cal)"
 )
 _ORDERED_ROWS = 6
+_SMALLEST_INDEX = 400
 
 
 class ValueColumn(Struct):
@@ -68,8 +70,10 @@ def _is_stray(grid: Grid, series: Series, wording: Wording, fit: Fit) -> bool:
     """In a PDF, a heading over the samples may have been read as reaching the retention indices too."""
     if not wording.is_share or not fit.others:
         return False
-    is_time = _INDEX.match(fit.others[-1]) and sum(grid.numbers(series.column)) > 300
-    return bool(is_time) or min(grid.numbers(series.column), default=0) > 400
+    numbers = grid.numbers(series.column)
+    return sum(numbers) > _SMALLEST_INDEX and bool(
+        _INDEX.match(fit.others[-1]) or min(numbers) > _SMALLEST_INDEX
+    )
 
 
 def sample_columns(grid: Grid, series: Sequence[Series], wording: Wording) -> list[ValueColumn]:
