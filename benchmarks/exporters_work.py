@@ -33,13 +33,14 @@ def measure(library, count):
     records = [Record(record_id=f"2401.{n:05}", title="A paper", abstract="") for n in range(count)]
     seconds = {}
     with tempfile.TemporaryDirectory() as folder:
-        for kind, exporter in {
-            "CSV": exporters.AsyncCsvExporter(Path(folder, "out.csv"), COLUMNS),
-            "JSONL": exporters.AsyncJsonlExporter(Path(folder, "out.jsonl")),
-        }.items():
-            started = time.process_time()
-            asyncio.run(export(exporter, records))
-            seconds[kind] = time.process_time() - started
+        for attempt in range(3):
+            for kind, exporter in {
+                "CSV": exporters.AsyncCsvExporter(Path(folder, f"{attempt}.csv"), COLUMNS),
+                "JSONL": exporters.AsyncJsonlExporter(Path(folder, f"{attempt}.jsonl")),
+            }.items():
+                started = time.process_time()
+                asyncio.run(export(exporter, records))
+                seconds[kind] = min(time.process_time() - started, seconds.get(kind, float("inf")))
     return seconds
 
 

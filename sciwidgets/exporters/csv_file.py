@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 import codecs
 import csv
+import io
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
 from sciwidgets.errors import ConfigError, ExportError
@@ -18,6 +20,7 @@ from sciwidgets.files import replacing
 from sciwidgets.records import Record
 from sciwidgets.tables.formulas import escaped, unescaped
 
+_NESTED = frozenset([dict, list])
 _LARGEST_CELL = 2**31 - 1
 _ADVICE = "Move it away, or export to another file."
 
@@ -63,24 +66,32 @@ class AsyncCsvExporter:
 
     def _render(self) -> None:
         """Fold the journal into the file. Both are read now, since another run may have written to them."""
-        rows, encoding = self._saved_rows(), self._encoding()
+        rows = {record_id: self._lines(saved) for record_id, saved in self._saved_rows().items()}
+        encoding = self._encoding()
         if self._journal.path.exists():
             for record_id, entities in read_log(self._journal.path):
                 # UTF-8 has no lone surrogates, so the file holds their escapes.
                 saved_id = record_id.encode(errors="backslashreplace").decode()
-                rows[saved_id] = [self._row(saved_id, entity) for entity in entities]
+                rows[saved_id] = self._lines([self._row(saved_id, entity) for entity in entities])
         with (
             replacing(self.path) as scratch,
             scratch.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
         ):
-            writer = csv.writer(file)
-            writer.writerow(self._escaped(self._header))
-            writer.writerows(self._escaped(row) for record_id in sorted(rows) for row in rows[record_id])
+            file.write(self._lines([self._header]))
+            file.writelines(rows[record_id] for record_id in sorted(rows))
         self._journal.path.unlink(missing_ok=True)
 
-    def _row(self, record_id: str, entity: dict[str, Any]) -> list[str]:
-        cells = [_cell(entity.pop(column, None)) for column in self.columns]
-        return [record_id, *cells, to_json(entity) if entity else ""]
+    def _row(self, record_id: str, entity: dict[str, Any]) -> list[Any]:
+        row = [record_id, *map(entity.pop, self.columns, repeat(None)), to_json(entity) if entity else ""]
+        if _NESTED.isdisjoint(map(type, row)):
+            return row
+        return [to_json(cell) if type(cell) in _NESTED else cell for cell in row]
+
+    def _lines(self, rows: list[list[Any]]) -> str:
+        """Rows are kept as text, since a million lists would keep the garbage collector busy."""
+        lines = io.StringIO()
+        csv.writer(lines).writerows(map(escaped, rows) if self.escape_formulas else rows)
+        return lines.getvalue()
 
     def _encoding(self) -> str:
         """Keep the BOM that Excel added, without which it would misread the file."""
@@ -126,12 +137,5 @@ class AsyncCsvExporter:
             return f"has a header separated by {separator[0]!r}, not by commas"
         return f"has the header {','.join(header)[:200]!r}, but this run writes {','.join(self._header)!r}"
 
-    def _escaped(self, row: list[str]) -> list[str]:
-        return escaped(row) if self.escape_formulas else row
-
     def _unescaped(self, row: list[str]) -> list[str]:
         return unescaped(row) if self.escape_formulas else row
-
-
-def _cell(value: Any) -> str:
-    return "" if value is None else to_json(value) if isinstance(value, (dict, list)) else str(value)

@@ -18,7 +18,7 @@ from typing import Any, BinaryIO
 from filelock import FileLock, Timeout
 
 from sciwidgets.errors import ExportError
-from sciwidgets.exporters.values import to_json
+from sciwidgets.exporters.values import from_json, to_json
 
 logger = logging.getLogger(__name__)
 
@@ -118,7 +118,7 @@ def read_log(path: Path) -> Iterator[tuple[str, list[dict[str, Any]]]]:
             if not line.removeprefix(codecs.BOM_UTF8).strip():
                 continue
             try:
-                record = json.loads(line)
+                record = from_json(line)
             except (ValueError, RecursionError) as error:
                 if _is_torn(line):
                     logger.warning("The last line of %s was cut short, and is left out.", path)

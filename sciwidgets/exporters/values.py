@@ -9,6 +9,7 @@ from enum import Enum
 from typing import Any
 
 import msgspec
+import pydantic_core
 
 from sciwidgets.errors import ExportError
 
@@ -25,13 +26,31 @@ def entity_dicts(entities: Iterable[Any]) -> list[dict[str, Any]]:
 
 
 def to_json(value: Any) -> str:
+    text = _encoded(value)
+    if "NaN" in text or "Infinity" in text:
+        return _encoded(json.loads(text, parse_constant=_NOT_IN_JSON.get))
+    return text
+
+
+def from_json(line: bytes) -> Any:
     try:
-        text = _ENCODER.encode(value)
+        return msgspec.json.decode(line)
+    except ValueError:
+        # Only the standard library takes a BOM, NaN or a lone surrogate.
+        return json.loads(line)
+
+
+def _encoded(value: Any) -> str:
+    try:
+        # Not msgspec, which writes infinity as null.
+        return pydantic_core.to_json(value, fallback=_unwrapped).decode()
+    except (TypeError, ValueError):
+        pass
+    try:
+        # Only the standard library takes the lone surrogates that some PDFs and models produce.
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_unwrapped)
     except (TypeError, ValueError, RecursionError) as error:
         raise ExportError(f"An entity cannot be written as JSON: {error}.") from error
-    if "NaN" in text or "Infinity" in text:
-        return _ENCODER.encode(json.loads(text, parse_constant=_NOT_IN_JSON.get))
-    return text
 
 
 def _unwrapped(value: Any) -> Any:
@@ -52,6 +71,4 @@ def _unwrapped(value: Any) -> Any:
     return str(value)
 
 
-# Not msgspec, which refuses the lone surrogates that some PDFs and models produce.
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_unwrapped)
 _NOT_IN_JSON = {"NaN": None, "Infinity": "inf", "-Infinity": "-inf"}

@@ -1,4 +1,4 @@
-"""What pandas 3 has by default, and pandas 2.2 only on request."""
+"""What pandas 3 has by default, and pandas 2 only on request."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import pandas as pd
 
 _IS_PANDAS_3 = int(pd.__version__.partition(".")[0]) >= 3
 # Arrow text whose missing cells are NaN.
-STRINGS = pd.api.types.pandas_dtype("str" if _IS_PANDAS_3 else "string[pyarrow_numpy]")
+STRINGS = pd.StringDtype("pyarrow", na_value=float("nan"))
 
 
 def copied(frame: pd.DataFrame) -> pd.DataFrame:

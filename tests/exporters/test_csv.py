@@ -46,7 +46,7 @@ async def test_a_row_an_entity_sorted_by_record(path):
     assert path.read_text(encoding="utf-8").splitlines() == [
         "record_id,name,r,extra",
         "a,,3,",
-        'b,Z,0.30000000000000004,"{""note"": ""α""}"',
+        'b,Z,0.30000000000000004,"{""note"":""α""}"',
         "b,A,,",
     ]
 
@@ -94,7 +94,7 @@ async def test_entities_of_every_kind(path):
         claim,
     ]
     await export(path, [("a", entities)], ["value"])
-    assert [row[1] for row in rows(path)] == ["2020-01-02", '[1, "a"]', "4", "", "3.0"]
+    assert [row[1] for row in rows(path)] == ["2020-01-02", '[1,"a"]', "4", "", "3.0"]
     extra = json.loads(rows(path)[-1][2])
     assert (extra["linked"], extra["place"]["start"]) == (True, 6)
     with pytest.raises(sw.ExportError, match="must be a dict"):

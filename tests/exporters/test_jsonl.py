@@ -98,4 +98,4 @@ async def test_a_burst_of_writes_is_all_there_after_a_flush(path):
 
 async def test_every_line_is_strict_json(path):
     await export(path, ("a", [{"NaN": "NaN", "r": [float("inf"), float("nan")]}]))
-    assert '[{"NaN": "NaN", "r": ["inf", null]}]' in path.read_text()
+    assert '[{"NaN":"NaN","r":["inf",null]}]' in path.read_text()
