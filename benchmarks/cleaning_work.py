@@ -1,7 +1,10 @@
 """The cleaning job, timed for whichever library is named: both take the same classes and the same table."""
 
+import ctypes
 import importlib
+import itertools
 import json
+import re
 import sys
 import tempfile
 import time
@@ -51,6 +54,21 @@ def cpu_seconds(work, repeats):
     return min(once() for _ in range(repeats))
 
 
+def peak_growth(work):
+    """By how many bytes the process's memory rises, at most, during the work. Linux only."""
+
+    def status(name):
+        return int(re.search(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
+
+    # Memory that building the table left free would hide the work's own.
+    importlib.import_module("pyarrow").default_memory_pool().release_unused()
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    before = status("VmRSS")
+    work()
+    return status("VmHWM") - before
+
+
 def measure(library, rows, with_errors):
     steps = importlib.import_module(f"{library}.processors")
     chain = steps.ProcessorChain(
@@ -62,16 +80,27 @@ def measure(library, rows, with_errors):
         ]
     )
     table = make_table(rows, with_errors)
+    repeats = max(1, min(15, 200_000 // rows))
+    found = {}
+    chain.process(table[:9])
+    if library == "sciwidgets":
+        if rows >= 100_000 and sys.platform == "linux":
+            found["memory"] = peak_growth(lambda: chain.process(table)) / table.memory_usage(deep=True).sum()
+        found["verbs"] = cpu_seconds(lambda: table.sci.normalize().dedupe().completeness().flag(), repeats)
+    merged = []
+    found["chain"] = cpu_seconds(lambda: merged.append(len(chain.process(table))), repeats)
+    found["merged rows"] = merged[0]
+    if rows > 100_000:
+        return found
     flagged = table.assign(quality_flag=np.where(np.arange(rows) % 3, "Confirmed", "Needs Review"))
     config = steps.ScatterPlotConfig(*QUANTITIES, color_column="quality_flag", hover_name_column="name")
-    repeats = max(1, min(15, 300_000 // rows))
     with tempfile.TemporaryDirectory() as folder:
-        sink = steps.Plotly3DSink(config, Path(folder, "plot.html"))
-        return {
-            "merged rows": len(chain.process(table)),
-            "chain": cpu_seconds(lambda: chain.process(table), repeats),
-            "plot": cpu_seconds(lambda: sink.write(flagged), repeats),
-        }
+        sink, names = steps.Plotly3DSink(config, Path(folder, "plot.html")), itertools.count()
+        found["plot"] = cpu_seconds(lambda: sink.write(flagged), repeats)
+        found["SQLite"] = cpu_seconds(
+            lambda: steps.SqlTableSink(f"sqlite:///{folder}/{next(names)}.db", "t").write(flagged), repeats
+        )
+    return found
 
 
 if __name__ == "__main__":

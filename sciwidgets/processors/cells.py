@@ -19,6 +19,7 @@ Indexes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 TEXT = pa.large_string()
+_BATCH = 5_000
 
 
 def holds_numbers(column: pd.Series[Any]) -> bool:
@@ -69,10 +70,16 @@ def distinct(cells: pa.Array) -> tuple[Indexes, pa.Array]:
     return encoded.indices.to_numpy().astype(np.intp), encoded.dictionary
 
 
+def keys_of(names: pa.Array) -> pa.Array:
+    """The default key of each name. In batches, the names stay in the processor's cache for every rule."""
+    batches = (names[start : start + _BATCH].to_pylist() for start in range(0, len(names) + 1, _BATCH))
+    return pa.concat_arrays([pa.array(default_keys(batch), TEXT) for batch in batches])
+
+
 def spelling_codes(cells: pa.Array) -> Indexes:
     """Equal for texts that differ only as the spellings of one name do."""
     codes, words = distinct(cells)
-    return distinct(pa.array(default_keys(words.to_pylist()), TEXT))[0][codes]
+    return distinct(keys_of(words))[0][codes]
 
 
 def is_empty(cells: pa.Array) -> Mask:

@@ -19,9 +19,14 @@ class Groups:
     """Rows with equal labels. Groups are numbered in the order of their first rows."""
 
     def __init__(self, labels: NDArray[np.integer[Any]]) -> None:
-        self.of_row, distinct_labels = pd.factorize(labels)
-        self.count = len(distinct_labels)
-        self.first = self.first_where(np.ones(len(labels), dtype=np.bool_))
+        # Most labels are numbered so already, and hashing them again would take longer than all the rest.
+        rises = np.diff(np.maximum.accumulate(labels), prepend=-1)
+        if labels.min(initial=0) < 0 or rises.max(initial=0) > 1:
+            labels = pd.factorize(labels)[0]
+            rises = np.diff(np.maximum.accumulate(labels), prepend=-1)
+        self.of_row: Indexes = labels.astype(np.intp, copy=False)
+        self.first = np.flatnonzero(rises)
+        self.count = len(self.first)
 
     @cached_property
     def sizes(self) -> Indexes:
@@ -60,9 +65,15 @@ class Groups:
     def join(self, groups: Indexes, codes: Indexes, words: pa.Array) -> pa.Array:
         """For each group, `words[code]` of its (group, code) pairs: once each, in order, joined by "; "."""
         width = max(len(words), 1)
-        order = np.argsort(groups * len(groups) + np.arange(len(groups)))
-        groups, codes = np.divmod(pd.unique((groups * width + codes)[order]), width)
-        offsets = np.concatenate([[0], np.bincount(groups, minlength=self.count).cumsum()])
+        pairs = np.sort(groups * width + codes)
+        repeating = np.zeros(self.count, dtype=np.bool_)
+        repeating[pairs[1:][pairs[1:] == pairs[:-1]] // width] = True
+        kept = ~repeating[groups]
+        kept[~kept] = ~pd.Index(groups[~kept] * width + codes[~kept]).duplicated()
+        rows = np.flatnonzero(kept)
+        # Sorting numbers that carry their row is several times quicker than a stable argsort.
+        codes = codes[np.sort(groups[rows] << 32 | rows) & 2**32 - 1]
+        offsets = np.concatenate([[0], np.bincount(groups[rows], minlength=self.count).cumsum()])
         return pc.binary_join(pa.LargeListArray.from_arrays(offsets, words.take(codes)), literal(SEPARATOR))
 
     def named(self, found: dict[Any, Mask], earlier: pa.Array | None = None) -> pa.Array:
@@ -80,7 +91,9 @@ class Groups:
     @staticmethod
     def items(lists: pa.Array) -> tuple[Indexes, Indexes, pa.Array]:
         """The items of each row's "; " list: their rows, and their codes among the distinct items."""
-        split = pc.split_pattern(lists, SEPARATOR)
-        codes, words = distinct(pc.list_flatten(split))
+        rows, (codes, words) = np.arange(len(lists)), distinct(lists)
+        if pc.any(pc.match_substring(words, SEPARATOR)).as_py():
+            split = pc.split_pattern(lists, SEPARATOR)
+            rows, (codes, words) = pc.list_parent_indices(split).to_numpy(), distinct(pc.list_flatten(split))
         kept = ~is_empty(words)[codes]
-        return pc.list_parent_indices(split).to_numpy()[kept], codes[kept], words
+        return rows[kept], codes[kept], words

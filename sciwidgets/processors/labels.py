@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sciwidgets.processors.cells import TEXT, Indexes, Mask, distinct, matches, texts
-from sciwidgets.processors.names import LOCAL_LABEL, SHARED_NAME, default_keys
+from sciwidgets.processors.cells import Indexes, Mask, distinct, keys_of, matches, texts
+from sciwidgets.processors.names import LOCAL_LABEL, SHARED_NAME
 
 logger = logging.getLogger(__name__)
 
@@ -29,11 +29,12 @@ class NamedObjects:
         # "na" is blank as a name, but as a key it is sodium.
         self.blank = matches(self.keys, r"\s*|(?i:unknown|n/a|none|null|nan)")[self.codes]
         self.local = np.zeros(len(keys), dtype=np.bool_)
-        self.labels = np.where(self.blank, -1 - np.arange(len(keys)), self.codes)
+        self.labels = self.codes.copy()
+        self.labels[self.blank] = -1 - np.flatnonzero(self.blank)
         if papers is not None:
             paper_codes, _ = distinct(papers)
             self.local = _paper_labels(self.codes, self.keys, paper_codes, names) & ~self.blank
-            self.labels = np.where(self.local, self.codes + (paper_codes + 1) * len(self.keys), self.labels)
+            self.labels[self.local] += (paper_codes[self.local] + 1) * len(self.keys)
 
     def warn_of_split_labels(self) -> None:
         split = np.flatnonzero(np.bincount(np.unique(self.labels[self.local]) % max(len(self.keys), 1)) > 1)
@@ -48,7 +49,7 @@ class NamedObjects:
 def object_codes(names: pd.Series[Any], papers: pd.Series[Any]) -> Indexes:
     """Equal where `dedupe` would merge by name."""
     codes, words = distinct(texts(names))
-    keys = pa.array(default_keys(words.to_pylist()), TEXT).take(codes)
+    keys = keys_of(words).take(codes)
     return pd.factorize(NamedObjects(keys, texts(papers), names).labels)[0]
 
 

@@ -6,9 +6,9 @@ import pandas as pd
 import pyarrow as pa
 
 from sciwidgets.errors import ColumnError, ConfigError
-from sciwidgets.processors.cells import TEXT, distinct, text_column, texts
+from sciwidgets.processors.cells import TEXT, distinct, keys_of, text_column, texts
 from sciwidgets.processors.columns import NORM_KEY, add_hints, hints, name_column, require, text_fields
-from sciwidgets.processors.names import DefaultKeyNormalizer, KeyNormalizer, default_keys
+from sciwidgets.processors.names import DefaultKeyNormalizer, KeyNormalizer
 
 
 def has_keys(frame: pd.DataFrame, key_column: str | None) -> bool:
@@ -42,13 +42,14 @@ class NormalizationStep:
             )
         require(frame, [column])
         codes, names = distinct(texts(frame[column]))
-        keys = pa.array(self._keys(names.to_pylist()), TEXT).take(codes)
+        keys = self._keys(names).take(codes)
         kind = "default" if type(self.normalizer) is DefaultKeyNormalizer else "custom"
         return add_hints(frame.assign(**{NORM_KEY: text_column(keys)}), key=column, keys=kind)
 
-    def _keys(self, names: list[str]) -> list[str]:
-        keys = default_keys(names)
+    def _keys(self, names: pa.Array) -> pa.Array:
+        keys = keys_of(names)
         if type(self.normalizer) is DefaultKeyNormalizer:
             return keys
         # A blank name stays blank whatever the normalizer, so that it merges with nothing.
-        return [key and self.normalizer.normalize(name) for name, key in zip(names, keys, strict=True)]
+        pairs = zip(names.to_pylist(), keys.to_pylist(), strict=True)
+        return pa.array([key and self.normalizer.normalize(name) for name, key in pairs], TEXT)

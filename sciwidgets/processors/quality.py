@@ -10,7 +10,17 @@ import pandas as pd
 import pyarrow as pa
 
 from sciwidgets.errors import ColumnError, ConfigError
-from sciwidgets.processors.cells import TEXT, filled, is_empty, numbers, text_column, texts
+from sciwidgets.processors.cells import (
+    TEXT,
+    Mask,
+    distinct,
+    filled,
+    holds_numbers,
+    is_empty,
+    numbers,
+    text_column,
+    texts,
+)
 from sciwidgets.processors.columns import (
     COMPLETENESS,
     CONFLICTS,
@@ -24,7 +34,12 @@ from sciwidgets.processors.columns import (
 )
 from sciwidgets.processors.marks import Marks
 from sciwidgets.processors.quantity import Quantity
-from sciwidgets.processors.validators import CompositeValidator, RecordValidator
+from sciwidgets.processors.validators import (
+    CompositeValidator,
+    KeywordExclusionValidator,
+    NumericRangeValidator,
+    RecordValidator,
+)
 
 FLAGS = ("Confirmed", "Needs Review", "Low Confidence")
 
@@ -82,12 +97,41 @@ class ValidationStep:
 
     def process(self, frame: pd.DataFrame) -> pd.DataFrame:
         require(frame, self.validator.checked_fields)
-        found = (self.validator.validate(entity).violations for entity in _entities(frame))
-        messages = {row: [each.message for each in broken] for row, broken in enumerate(found) if broken}
+        rows = np.flatnonzero(_suspects(self.validator, frame))
+        found = (self.validator.validate(entity).violations for entity in _entities(frame.iloc[rows]))
+        messages = {
+            row: [each.message for each in broken] for row, broken in zip(rows, found, strict=True) if broken
+        }
         return with_violations(frame, messages)
 
 
-def with_violations(frame: pd.DataFrame, messages: dict[int, list[str]]) -> pd.DataFrame:
+def _suspects(validator: RecordValidator, frame: pd.DataFrame) -> Mask:
+    """The rows that could fail, so that most need not become entities. For a user's validator, all rows."""
+    suspect = np.zeros(len(frame), dtype=np.bool_)
+    if type(validator) is CompositeValidator:
+        for each in validator.validators:
+            suspect |= _suspects(each, frame)
+    elif type(validator) is NumericRangeValidator:
+        for name, (low, high) in validator.ranges.items():
+            values, column = numbers(frame[name]), frame[name]
+            stated = (
+                frame[frame.columns.intersection([name, f"{name}_lo", f"{name}_hi"])]
+                .notna()
+                .to_numpy()
+                .any(axis=1)
+            )
+            suspect |= stated & ~((low <= values) & (values <= high) & holds_numbers(column))
+    elif type(validator) is KeywordExclusionValidator:
+        codes, words = distinct(texts(frame[validator.field]))
+        suspect |= np.array(
+            [not validator.is_valid({validator.field: word}) for word in words.to_pylist()], bool
+        )[codes]
+    else:
+        suspect[:] = True
+    return suspect
+
+
+def with_violations(frame: pd.DataFrame, messages: dict[Any, list[str]]) -> pd.DataFrame:
     """Add messages, by row number, to `violations`."""
     cells = texts(frame[VIOLATIONS]).to_pylist() if VIOLATIONS in frame.columns else [""] * len(frame)
     for row, added in messages.items():

@@ -14,6 +14,8 @@ from sciwidgets.processors.columns import ERROR_SUFFIXES, MINUS_SUFFIXES, PLUS_S
 from sciwidgets.processors.groups import Groups
 
 _ROUNDING = 1e-12
+# Rows whose many passes stay in the processor's cache.
+_BATCH = 30_000
 # Just under a half, or 3.2 and 3.3 would meet at 3.25.
 _HALF = 0.4999
 # From a value to the number that the paper may have printed for it, and back: temperatures and logarithms.
@@ -35,8 +37,8 @@ class Quantity:
         name = columns[0]
         part = {str(column).removeprefix(str(name)): table[column] for column in columns}
         self.value = numbers(part[""])
-        self.lo = numbers(part["_lo"]) if "_lo" in part else self.value - _error(part, MINUS_SUFFIXES)
-        self.hi = numbers(part["_hi"]) if "_hi" in part else self.value + _error(part, PLUS_SUFFIXES)
+        self.lo = numbers(part["_lo"]) if "_lo" in part else _bound(self.value, -1, part, MINUS_SUFFIXES)
+        self.hi = numbers(part["_hi"]) if "_hi" in part else _bound(self.value, 1, part, PLUS_SUFFIXES)
         self.text = part.get("_text")
         self.units = part.get("_unit")
 
@@ -57,21 +59,29 @@ class Quantity:
     def spans(self) -> tuple[Floats, Floats]:
         """The least and the most that each row allows. A limit is open on one side, an empty row on both."""
         lows, highs = np.fmin(self.lo, self.value), np.fmax(self.hi, self.value)
-        lows = np.where(np.isnan(lows), -np.inf, lows - np.abs(lows) * _ROUNDING)
-        highs = np.where(np.isnan(highs), np.inf, highs + np.abs(highs) * _ROUNDING)
-        return lows, highs
+        lows -= np.abs(lows) * _ROUNDING
+        highs += np.abs(highs) * _ROUNDING
+        return np.fmax(lows, -np.inf, out=lows), np.fmin(highs, np.inf, out=highs)
 
-    def printed_spans(self, chosen: Mask) -> tuple[Floats, Floats]:
+    def printed_spans(
+        self, chosen: Mask, spans: tuple[Floats, Floats] | None = None
+    ) -> tuple[Floats, Floats]:
         """`spans`, in which the chosen values that have no error get that of their last printed digit."""
-        lows, highs = self.spans()
+        lows, highs = spans or self.spans()
         rows = np.flatnonzero(chosen & np.isnan(self.lo) & np.isnan(self.hi) & ~np.isnan(self.value))
-        if len(rows):
-            lows[rows], highs[rows] = self._rounding_bounds(rows)
+        for start in range(0, len(rows), _BATCH):
+            batch = rows[start : start + _BATCH]
+            lows[batch], highs[batch] = self._rounding_bounds(batch)
         return lows, highs
 
     def _disagree(self, groups: Groups) -> Mask:
-        in_doubt = groups.disjoint(*self.spans())
-        return groups.disjoint(*self.printed_spans(in_doubt[groups.of_row])) if in_doubt.any() else in_doubt
+        spans = self.spans()
+        in_doubt = groups.disjoint(*spans)
+        return (
+            groups.disjoint(*self.printed_spans(in_doubt[groups.of_row], spans))
+            if in_doubt.any()
+            else in_doubt
+        )
 
     def _rounding_bounds(self, rows: Indexes) -> Floats:
         """The least and the most that would be printed as each value is."""
@@ -92,12 +102,13 @@ class Quantity:
         return bounds
 
 
-def _error(part: dict[str, pd.Series[Any]], suffixes: tuple[str, ...]) -> Floats | float:
-    columns = [part[suffix] for suffix in (*suffixes, *ERROR_SUFFIXES) if suffix in part]
-    error: Floats | float = np.nan
-    for column in columns:
-        error = np.where(np.isnan(error), np.abs(numbers(column)), error)
-    return error
+def _bound(value: Floats, sign: int, part: dict[str, pd.Series[Any]], suffixes: tuple[str, ...]) -> Floats:
+    """The value moved by the first error that each row has."""
+    bound: Floats = np.broadcast_to(np.nan, value.shape)
+    for suffix in (*suffixes, *ERROR_SUFFIXES):
+        if suffix in part:
+            bound = np.where(np.isnan(bound), value + sign * np.abs(numbers(part[suffix])), bound)
+    return bound
 
 
 def rounded(values: Floats, sizes: Floats | None = None) -> Floats:

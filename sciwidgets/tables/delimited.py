@@ -17,6 +17,8 @@ from sciwidgets.tables.grid import SAMPLE_ROWS, Row, is_number
 _SEPARATORS = "\t;|,"
 _NO_SEPARATOR = "\x1f"
 _DECLARED = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?:\r\n?|\n)', re.IGNORECASE)
+# As copied from a chat or a Markdown page.
+_FENCED = re.compile(r"```\w*(\r?\n.*\n)```\s*", re.DOTALL)
 _SAMPLE_CHARACTERS = 1_000_000
 
 
@@ -24,6 +26,8 @@ def delimited_rows(text: str, separator: str | None) -> tuple[Iterator[Row], str
     """The rows and their separator."""
     # The limit is the whole process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
+    if fenced := text.startswith("```") and _FENCED.fullmatch(text):
+        text = fenced[1]
     if declared := _DECLARED.match(text):
         text, separator = "\n" + text[declared.end() :], separator or declared[1]
     separator = separator or _likely_separator(text[:_SAMPLE_CHARACTERS])

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sciwidgets.errors import TableError
+from sciwidgets.tables.grid import is_number
 
 _ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:ids?|identifiers?|name|key|code|doi|arxiv|pmc?id|bibcode|isbn|issn|accession|text)$"
@@ -32,6 +33,26 @@ def is_id_name(name: object) -> bool:
 
 def as_text(cells: pa.Array) -> Any:
     return pc.if_else(pc.equal(cells, ""), None, cells).to_pandas()
+
+
+def units_row(columns: dict[str, pa.Array]) -> dict[str, str] | None:
+    """The units of the columns, if the first row holds nothing else and stands over numbers."""
+    firsts = {
+        name: [cell.strip("()[]") for cell in cells[:20].to_pylist()] for name, cells in columns.items()
+    }
+    stated = {name: cells for name, cells in firsts.items() if cells and cells[0]}
+    units = {name: cells[0] for name, cells in stated.items() if cells[0].strip("-–—")}
+    if (
+        not stated
+        or len(columns) < 2
+        or any(is_number(unit) or is_id_name(name) for name, unit in units.items())
+    ):
+        return None
+    if not all(any(map(is_number, firsts[name][1:])) for name in units):
+        return None
+    from sciwidgets.quantities import compatible
+
+    return units if all(compatible(unit, unit) for unit in units.values()) else None
 
 
 def typed(columns: dict[str, pa.Array], decimal: str | None, separator: str) -> dict[str, Any]:

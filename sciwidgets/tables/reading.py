@@ -15,7 +15,7 @@ from sciwidgets.errors import ConfigError, PaperError, TableError
 from sciwidgets.papers.decoding import decode
 from sciwidgets.tables.delimited import delimited_rows
 from sciwidgets.tables.grid import columns_of
-from sciwidgets.tables.numbers import as_text, is_id_name, typed
+from sciwidgets.tables.numbers import as_text, is_id_name, typed, units_row
 from sciwidgets.tables.versions import STRINGS
 
 _MAX_BYTES = 2 * 2**30
@@ -35,6 +35,7 @@ def read_table(
     sheet: str | int | None = None,
     decimal: str | None = None,
     sep: str | None = None,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """Read CSV, TSV, a workbook, Parquet or JSON Lines. Ids stay text, and with `text=True` all cells do.
 
@@ -46,10 +47,18 @@ def read_table(
     try:
         if file.stat().st_size > _MAX_BYTES:
             raise TableError("It is larger than 2 GB. Split it.")
-        return _read(file.read_bytes(), file.suffix.lower(), text, sheet, decimal, sep)
+        data = file.read_bytes()
+        return _read(
+            data.decode(encoding).encode() if encoding else data,
+            file.suffix.lower(),
+            text,
+            sheet,
+            decimal,
+            sep,
+        )
     except OSError as error:
         raise TableError(f"Cannot read {file}: {error.strerror or error}.") from error
-    except (TableError, PaperError, pa.ArrowException) as error:
+    except (TableError, PaperError, pa.ArrowException, UnicodeError, LookupError) as error:
         raise TableError(f"Cannot read {file}. {error}") from error
 
 
@@ -74,7 +83,12 @@ def _read(
     columns = columns_of(rows)
     if text:
         return pd.DataFrame({name: as_text(cells) for name, cells in columns.items()})
-    return pd.DataFrame(typed(columns, decimal, separator), copy=False)
+    if (units := units_row(columns)) is not None:
+        columns = {name: cells[1:] for name, cells in columns.items()}
+    frame = pd.DataFrame(typed(columns, decimal, separator), copy=False)
+    if units:
+        frame.attrs["sciwidgets"] = {"units": units}
+    return frame
 
 
 def _json_table(content: str, text: bool) -> pd.DataFrame:

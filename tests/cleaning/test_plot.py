@@ -44,8 +44,9 @@ def test_the_default_plot_of_a_run(tmp_path):
 
 def test_without_attrs_a_unit_is_shown_only_where_the_printed_value_proves_it():
     rows = [("a", "DF44", {"r": value(0.85, text="850 pc"), "d": value(20, text="20 Mpc")})]
-    layout = without_attrs(table(rows, r="kpc", d="Mpc")).sci.dedupe().flag().plot3d().layout
+    layout = without_attrs(table(rows, r="kpc", d="Mpc")).sci.dedupe().plot3d().layout.scene
     assert (layout.xaxis.title.text, layout.yaxis.title.text) == ("r", "d (Mpc)")
+    assert layout.zaxis.title.text == "completeness_pct"
 
 
 def test_an_error_bar_through_zero_does_not_stretch_a_log_axis():
@@ -155,7 +156,9 @@ def test_a_table_with_no_numbers_says_what_to_pass():
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
 def test_the_page_works_offline_and_hostile_text_stays_text(tmp_path):
     rows = [(HOSTILE, HOSTILE, {HOSTILE: value(1, text=HOSTILE), "d": value(2), "context": "a\tb"})]
-    table(rows, **{HOSTILE: "kpc", "d": ""}).sci.plot3d(color="name", path=tmp_path / "plot.html")
+    table(rows, **{HOSTILE: "kpc", "d": ""}).sci.plot3d(
+        HOSTILE, "d", color="name", path=tmp_path / "plot.html"
+    )
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]

@@ -33,6 +33,8 @@ def read(content, encoding="utf-8", name="table.csv", **options):
         CLEAN.replace(",", "\t").replace("\n", "\r\n"),
         CLEAN.replace(",", ", ").replace("\n", "\r"),
         "sep=;\n" + EUROPEAN,
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace(",n\n", ",n\n,,(kpc),-\n"),
         "Table 1, radii\n\n" + EUROPEAN,
         "Radii,,,\nExported:,2024,,\n,,,\n" + CLEAN.replace("3\n", "3\n\n,,,\n"),
         "# made by a, b, c, d\n# on Monday\n" + CLEAN,
@@ -129,7 +131,14 @@ def test_a_file_that_cannot_be_read_says_why(content, message):
         read(content)
 
 
+def test_a_row_of_units_is_kept_for_convert():
+    assert list(read("name,r\n-,kpc\nDF44,4.6\n").sci.convert(r="pc")["r"]) == [4600]
+    assert len(read("kind,r\ng,n/a\nm,4.6\n")) == 2
+
+
 def test_options_and_a_missing_file():
+    assert read("name\nЗвезда\n", "cp1251", name="t.csv").shape == (1, 1)
+    assert read_table("t.csv", encoding="cp1251")["name"][0] == "Звезда"
     assert read("x;y\n1.234;a\n", decimal=",")["x"][0] == 1234
     assert read("x:y\n1:2\n", sep=":", text=True)["y"][0] == "2"
     with pytest.raises(ConfigError, match="decimal"):

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq
 
-from sciwidgets.processors.cells import TEXT, Floats, Indexes, distinct, matches
+from sciwidgets.processors.cells import TEXT, Floats, Indexes, distinct, keys_of, matches
 from sciwidgets.processors.names import default_keys
 
 _WINDOW = 4
@@ -26,7 +26,7 @@ def contained(names: pa.Array, keys: pa.Array) -> tuple[Indexes, Indexes]:
     wholes, parts = [], []
     for pattern in _PARTS:
         part = pc.struct_field(pc.extract_regex(names, pattern), "part")
-        found = pc.index_in(pa.array(default_keys(part.drop_null().to_pylist()), TEXT), keys)
+        found = pc.index_in(keys_of(part.drop_null()), keys)
         wholes.append(pc.indices_nonzero(part.is_valid()).filter(found.is_valid()).to_numpy())
         parts.append(found.drop_null().to_numpy())
     return np.concatenate(wholes).astype(np.intp), np.concatenate(parts).astype(np.intp)

@@ -11,8 +11,9 @@ import pandas as pd
 
 from sciwidgets.errors import ColumnError
 from sciwidgets.processors.cells import Indexes, filled
-from sciwidgets.processors.columns import field_columns, quantity_fields, require
+from sciwidgets.processors.columns import COMPLETENESS, field_columns, quantity_fields, require
 from sciwidgets.processors.plot.config import ScatterPlotConfig
+from sciwidgets.processors.quality import CompletenessStep
 from sciwidgets.processors.quantity import Quantity
 from sciwidgets.processors.units import unit_of
 
@@ -61,13 +62,19 @@ def select(frame: pd.DataFrame, config: ScatterPlotConfig) -> Selection:
             raise ColumnError(
                 f"The column {name!r} holds text, and an axis needs numbers. Try parse({name!r})."
             )
-    names = names or _fullest(quantities)
+    chosen, names = bool(names), names or _fullest(quantities)
+    if not chosen and len(names) == len(quantities) == 2:
+        scored = frame if COMPLETENESS in frame.columns else CompletenessStep().process(frame)
+        quantities[COMPLETENESS] = Quantity(scored, [COMPLETENESS])
+        names.append(COMPLETENESS)
     axes = [Axis(name, unit_of(frame, name, quantities[name]) or "", quantities[name]) for name in names]
     rows = np.flatnonzero(_have_values([axis.quantity for axis in axes]))
     notes = _row_notes(axes, len(rows), len(frame))
     if others := [str(name) for name in quantities if name not in names]:
         reason = "" if len(axes) == 3 else f" No row has values of {min(len(quantities), 3)} quantities."
         notes.append(f"Not plotted: {', '.join(others)}.{reason}")
+    elif not chosen and len(axes) == 1:
+        notes.append("For three axes, add numeric fields or pass x, y and z.")
     return Selection(axes, rows, notes)
 
 
