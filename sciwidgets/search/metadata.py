@@ -7,6 +7,7 @@ import math
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from sciwidgets.search import words
 from sciwidgets.search.filters import condition
 from sciwidgets.search.stored import StoredPaper
 from sciwidgets.search.tables import LISTED, Tables, by_id, decoded, id_list, storable
@@ -15,6 +16,8 @@ from sciwidgets.workspace.database import Database
 FACETS = ("year", "author", "venue", "licence", "format", "text")
 # Names that few papers share a value of, and so make no facet.
 OWN_ID, CITES = "id", "cites"
+# By which a reference list is searched for titles. A shorter title could be any work's.
+TITLE_OPENING, TITLE_WORDS = "_title", 5
 NAMES = (*FACETS, "retracted", OWN_ID, CITES)
 
 _STATEMENTS = {
@@ -29,7 +32,7 @@ _PAPERS = f"(SELECT paper FROM index_fact_papers WHERE record_id IN {LISTED})"
 class Metadata:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._tables = Tables(database, _STATEMENTS)
+        self._tables = Tables(database, _STATEMENTS, words.VERSION)
 
     def versions(self) -> dict[str, int]:
         self._tables.ensure()
@@ -63,7 +66,7 @@ class Metadata:
             " SELECT (SELECT min(name) FROM index_facts WHERE name > last) FROM names WHERE last NOTNULL)"
             " SELECT last FROM names WHERE last NOTNULL"
         )
-        return [name for (name,) in rows]
+        return [name for (name,) in rows if name != TITLE_OPENING]
 
     def matching(self, name: str, wanted: Any) -> set[str]:
         test, parameters = condition(name, wanted)
@@ -100,6 +103,7 @@ class Metadata:
 def _facts(stored: StoredPaper) -> Iterator[tuple[str, Any]]:
     record, paper = stored.record, stored.paper
     own_ids = [f"{scheme}:{value}" for scheme, value in stored.ids.items()]
+    opening = words.words(paper.title or record.title)[:TITLE_WORDS]
     known = {
         "year": stored.year,
         "author": stored.authors,
@@ -108,6 +112,7 @@ def _facts(stored: StoredPaper) -> Iterator[tuple[str, Any]]:
         "format": paper.format,
         "text": "full" if paper.full_text else "abstract",
         "retracted": record.retracted,
+        TITLE_OPENING: " ".join(opening) if len(opening) == TITLE_WORDS else "",
         OWN_ID: [bare_id(each) for each in (*own_ids, record.record_id)],
         CITES: [bare_id(each) for each in (*record.references, *paper.references)],
     }

@@ -9,7 +9,7 @@ from typing import Any
 from sciwidgets.search.protocols import Hit, VectorStore
 
 # Chunks asked for at first, for each paper wanted. `python -m benchmarks.search_quality` measures it.
-CHUNKS_PER_PAPER = 16
+CHUNKS_PER_PAPER = 32
 # Reciprocal rank fusion's usual constant, which keeps one first place from outvoting the other rankings.
 _DAMPING = 60
 

@@ -54,6 +54,18 @@ def test_limit_depth_and_forget(cited):
     assert links(cited.graph("a", kinds=["citation", "co-citation"])) == {("a", "b", "citation", 1)}
 
 
+def test_a_reference_with_no_id_is_matched_by_its_whole_title():
+    title = "Sizes of dwarf galaxies in voids"
+    listing = "Some text.\n\n## References\n\n[1] Ames, A. (2001). {}. Sky 1, 2."
+    texts = {"a": "Text.", "b": listing.format(title.upper()), "c": listing.format(f"{title} and walls")}
+    ws = sw.Workspace()
+    ws.add(pd.DataFrame({"id": list(texts), "title": [title, "B", "C"], "text": texts.values()}))
+    assert [links(ws.graph(name, kinds="citation")) for name in "abc"] == [
+        *[{("b", "a", "citation", 1)}] * 2,
+        set(),
+    ]
+
+
 def test_shared_metadata(ws):
     graph = ws.graph("pine", kinds="metadata")
     assert graph.edges[["target", "detail"]].values.tolist() == [["fir", "author: Dunn; venue: Oils"]]
@@ -153,6 +165,6 @@ def test_one_object_field_or_paper(measured):
 def test_a_value_overruled_in_review_is_not_compared(measured):
     run = sw.extract(measured.search(), "name, radius[kpc]")
     run.wait()
-    run.reject("Wren 1", "radius", record_id="c")
+    run.reject(run.claims().query("record_id == 'c' and field == 'radius'"))
     graph = measured.evidence_graph("Wren 1", field="radius")
     assert list(graph.nodes["status"].dropna()) == ["agrees", "agrees", "rejected", "cited"]

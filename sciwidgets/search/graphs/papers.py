@@ -10,11 +10,12 @@ from typing import NamedTuple
 from sciwidgets.errors import ConfigError
 from sciwidgets.net.checks import check_count
 from sciwidgets.search.frames import frame
+from sciwidgets.search.graphs.citations import Citations
 from sciwidgets.search.graphs.drawing import draw_papers
 from sciwidgets.search.graphs.model import EDGE_COLUMNS, Graph
 from sciwidgets.search.graphs.similarity import similar_papers
 from sciwidgets.search.indexes import Indexes
-from sciwidgets.search.metadata import CITES, OWN_ID
+from sciwidgets.search.metadata import CITES
 from sciwidgets.search.protocols import Document
 
 KINDS = ("citation", "co-citation", "coupling", "metadata", "similarity")
@@ -83,15 +84,15 @@ def _closest(indexes: Indexes, paper: str, kinds: set[str], limit: int) -> list[
 
 
 def _edges(indexes: Indexes, paper: str, kinds: set[str], limit: int) -> Iterator[_Edge]:
-    metadata = indexes.metadata()
-    citing = metadata.sharing(paper, OWN_ID, CITES)
+    metadata, citations = indexes.metadata(), Citations(indexes)
+    citing = citations.citing(paper)
     if "citation" in kinds:
-        for other in metadata.sharing(paper, CITES, OWN_ID):
+        for other in citations.cited_by(paper):
             yield _Edge(paper, other, "citation", 1, "cites")
         for other in citing:
             yield _Edge(other, paper, "citation", 1, "cites")
     if "co-citation" in kinds:
-        together = Counter(other for citer in citing for other in metadata.sharing(citer, CITES, OWN_ID))
+        together = Counter(other for citer in citing for other in citations.cited_by(citer))
         for other, count in together.items():
             if other != paper:
                 yield _Edge(
