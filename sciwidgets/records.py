@@ -58,7 +58,7 @@ class Download(Struct, frozen=True, omit_defaults=True):
     retracted: bool = False
 
 
-class Place(Struct, frozen=True, omit_defaults=True):
+class Place(Struct, frozen=True, omit_defaults=True, gc=False):
     """Where a value stands. `start` and `end` are offsets into `Paper.text`; row and column count from 0."""
 
     start: int
@@ -75,7 +75,7 @@ class Place(Struct, frozen=True, omit_defaults=True):
         return ", ".join(filter(None, (page, self.table or self.section, row))) or f"character {self.start}"
 
 
-class Claim(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Claim(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """One value, found in the paper by the toolkit."""
 
     field: str

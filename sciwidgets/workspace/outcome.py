@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -47,8 +46,7 @@ class Findings(Struct, frozen=True):
         return cls(pack(entities), pack(claims), pack(list(rejections)))
 
     def rows(self) -> list[dict[str, Any]]:
-        rows: list[dict[str, Any]] = json.loads(self.packed_entities)
-        return rows
+        return unpack(self.packed_entities, list[dict[str, Any]])
 
     def claims(self) -> list[list[Claim]]:
         """The claims of each row."""

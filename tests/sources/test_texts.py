@@ -122,8 +122,8 @@ def test_rows_of_a_retracted_paper_are_never_confirmed(services, kind):
     services.retracted = {2}
     for _ in range(2):
         run = finish(quick(kind, services), to="rows.jsonl")
-        marked = run.result()["context"] == "retracted"
-        assert marked.tolist() == [False, True, False]
+        flags = run.result().sci.dedupe().flag()["quality_flag"]
+        assert (flags == "Confirmed").tolist() == [True, False, True]
         assert run.papers()["retracted"].tolist() == [False, True, False] and "retracted" in run.summary()
     exported = {
         line["record_id"]: line for line in map(json.loads, Path("rows.jsonl").read_text().splitlines())
