@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import ssl
+import time
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -78,6 +79,7 @@ class HttpClient:
         self._max_retries, self._backoff, self._max_wait = max_retries, backoff, max_wait
         self._size_setting, self._public_only = size_setting, public_only
         self._reached = False
+        self._dismissal, self._dismissed_until = "", 0.0
         self._pools: dict[asyncio.AbstractEventLoop, tuple[ClientSession, Window]] = {}
 
     async def request(
@@ -94,6 +96,7 @@ class HttpClient:
         return await policy.retrying()(self._attempt, method, url, read, headers, body)
 
     async def aclose(self) -> None:
+        self._dismissed_until = 0.0
         if pool := self._pools.pop(asyncio.get_running_loop(), None):
             await pool[0].close()
 
@@ -126,6 +129,9 @@ class HttpClient:
     async def _take_turn(self, window: Window) -> None:
         while True:
             await window.enter()
+            if time.monotonic() < self._dismissed_until:
+                window.leave()
+                raise ServiceUnavailable(self._dismissal)
             try:
                 await self._pace.acquire()
             except asyncio.CancelledError:
@@ -140,10 +146,12 @@ class HttpClient:
     def _honour_wait(self, failure: PassingFailure) -> None:
         seconds = failure.retry_after or 0
         if seconds > self._max_wait:
-            raise ServiceUnavailable(
+            self._dismissal = (
                 f"{failure} It asks for a wait of {seconds:,.0f} s, more than max_wait "
                 f"({self._max_wait:g} s). Run again later."
-            ) from None
+            )
+            self._dismissed_until = time.monotonic() + seconds
+            raise ServiceUnavailable(self._dismissal) from None
         self._pace.pause(seconds)
 
     async def _send(
@@ -169,13 +177,14 @@ class HttpClient:
 
     async def _read_body(self, response: ClientResponse) -> bytes:
         body = bytearray()
-        async for chunk in response.content.iter_any():
-            body += chunk
-            if len(body) > self._max_reply_bytes:
-                raise ReplyError(
-                    f"{self.origin} sent a reply larger than {self._size_setting} "
-                    f"({self._max_reply_bytes:,})."
-                )
+        if (size := response.content_length or 0) <= self._max_reply_bytes:
+            async for chunk in response.content.iter_any():
+                body += chunk
+                if (size := len(body)) > self._max_reply_bytes:
+                    break
+        if size > self._max_reply_bytes:
+            limit = f"{self._size_setting} ({self._max_reply_bytes:,})"
+            raise ReplyError(f"{self.origin} sent a reply larger than {limit}.")
         return bytes(body)
 
     def _explain(self, error: Exception) -> ServiceError:

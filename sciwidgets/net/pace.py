@@ -6,6 +6,7 @@ import asyncio
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Mapping
 
 from sciwidgets.net.checks import check_amount
@@ -51,19 +52,21 @@ class _OneAtATime(Pace):
 
     def __init__(self, interval: float) -> None:
         super().__init__(interval)
-        self._line = threading.Lock()
+        # First come, first served, so that a long run does not starve a later one.
+        self._line: deque[object] = deque()
 
     async def acquire(self) -> None:
-        while not self._line.acquire(blocking=False):
-            await asyncio.sleep(_POLL_SECONDS)
+        self._line.append(ticket := object())
         try:
+            while self._line[0] is not ticket:
+                await asyncio.sleep(_POLL_SECONDS)
             await super().acquire()
         except BaseException:
-            self._line.release()
+            self._line.remove(ticket)
             raise
 
     def release(self) -> None:
-        self._line.release()
+        self._line.popleft()
 
 
 _SHARED: dict[tuple[str, str, float], Pace] = {}

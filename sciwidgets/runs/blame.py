@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from sciwidgets.errors import ReplyError, SciwidgetsError, ServiceError, ServiceUnavailable
 from sciwidgets.llm import LLMClient
+from sciwidgets.sources.base import SiteUnavailable
 
 _PROBE_SECONDS = 10
 _UNAVAILABLE_IN_A_ROW = 5
@@ -32,7 +33,7 @@ class Blame:
         """Whether the paper may be the cause. Raises when so many fail in a row that the run should stop."""
         if isinstance(error, ServiceUnavailable) and (fetching or not await self._server_is_up()):
             self._outage = error
-            self._unavailable += 1
+            self._unavailable += not isinstance(error, SiteUnavailable)
             if self._unavailable >= _UNAVAILABLE_IN_A_ROW:
                 raise error
             return False

@@ -7,8 +7,13 @@ from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
+from sciwidgets.errors import ServiceUnavailable
 from sciwidgets.papers.model import Paper
 from sciwidgets.records import Download, ListingPage, Record
+
+
+class SiteUnavailable(ServiceUnavailable):
+    """The one site that has a paper is down, which says nothing of the sites of other papers."""
 
 
 class Fetched(Struct, frozen=True):

@@ -130,7 +130,7 @@ class BibliographySource:
         return await self._services[scheme].fetch(record)
 
     def _key(self, entry: Entry, number: int) -> str:
-        if key := text_in(entry, "record_id").strip():
+        if key := (text_in(entry, "record_id") or text_in(entry, "key")).strip():
             return key
         ids = {} if "fault" in entry else record_of("", entry).ids
         named = (f"{scheme}:{ids[scheme]}" for scheme in ("doi", "arxiv", "pmid", "pmcid") if scheme in ids)

@@ -17,13 +17,15 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".jsonl")
 
 # As Zotero, Mendeley, JabRef, Scopus, Web of Science and PubMed head their columns, the likelier first.
 _HEADINGS = {
-    "record_id": "record_id, citation_key, id, key",
+    "record_id": "record_id, id",
+    "key": "citation_key, key",
     "text": "text, full_text",
     "title": "title, article_title, document_title",
     "abstract": "abstract, abstract_note",
     "url": "source_url, url, link",
     "authors": "authors, author",
-    "year": "year, publication_year, date",
+    "year": "year, publication_year",
+    "date": "date",
     "venue": "venue, journal, journaltitle, publication_title, source_title, journal_book, booktitle",
     "licence": "licence, license, rights",
     "references": "references",
@@ -36,6 +38,8 @@ _HEADINGS = {
     "extra": "extra, note",
 }
 _MEANINGS = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split(", ")}
+# A record has no field for these.
+_ALSO_METADATA = {"key", "date", "files", "extra"}
 _ID_IN_NOTE = re.compile(r"\b(doi|pmid|pmcid|arxiv): ?(\S+)", re.I)
 _PLAIN = (str, int, float, bool)
 
@@ -50,7 +54,7 @@ def entry_of(fields: Mapping[Any, Any], headings: Mapping[str, Any] | None = Non
     """Known fields under their usual names, and the rest under "metadata"."""
     headings = headings or headings_of(fields)
     entry = {name: fields[heading] for name, heading in headings.items() if heading in fields}
-    used = set(headings.values())
+    used = {heading for name, heading in headings.items() if name not in _ALSO_METADATA}
     return entry | {"metadata": {str(name): value for name, value in fields.items() if name not in used}}
 
 
@@ -65,7 +69,6 @@ def entries_in(frame: pd.DataFrame) -> Iterator[Entry]:
 def record_of(record_id: str, entry: Entry) -> Record:
     noted = {scheme.lower(): text for scheme, text in _ID_IN_NOTE.findall(text_in(entry, "extra"))}
     own = {scheme: text_in(entry, scheme) for scheme in ("doi", "arxiv", "pmid", "pmcid") if scheme in entry}
-    metadata = entry["metadata"] | ({"note": entry["extra"]} if "extra" in entry else {})
     return Record(
         record_id,
         title=text_in(entry, "title"),
@@ -73,12 +76,12 @@ def record_of(record_id: str, entry: Entry) -> Record:
         source_url=text_in(entry, "url"),
         ids=known_ids(url=entry.get("url")) | known_ids(**noted) | known_ids(**own),
         authors=_items(entry.get("authors"), ";"),
-        year=year_in(entry.get("year")),
+        year=year_in(entry.get("year") or entry.get("date")),
         venue=text_in(entry, "venue"),
         licence=text_in(entry, "licence"),
         references=_items(entry.get("references"), "; "),
         retracted=text_in(entry, "retracted").lower() in ("true", "yes", "y", "1", "retracted"),
-        metadata=metadata,
+        metadata=entry["metadata"],
     )
 
 

@@ -24,6 +24,8 @@ from sciwidgets.sources.pool import READ_SECONDS, ReaderPool
 # Up to this size, reading plain text takes less time than handing it to another process.
 _INLINE_BYTES = 200_000
 _TURN_SECONDS = 5
+# These include no other file, so their format need not be sniffed to know their version.
+_ALONE = {".pdf", ".xml", ".html", ".docx", ".md"}
 
 
 class FileSource:
@@ -98,7 +100,7 @@ def file_version(path: Path) -> str:
     digest = hashlib.sha256()
     # A file that cannot be opened fails when it is fetched, with its cause.
     with contextlib.suppress(OSError, PaperError):
-        for part in paper_files(path):
+        for part in [path] if path.suffix in _ALONE else paper_files(path):
             with part.open("rb", buffering=0) as file:
                 while chunk := file.read(1 << 16):
                     digest.update(chunk)

@@ -169,3 +169,18 @@ def test_the_proxy_is_used_for_services_and_links(services, monkeypatch):
     services.on("/a.pdf", reply(pdf(1)))
     assert radii(finish("openalex:dwarfs")) == [1.5, 2.1, 3.1]
     assert [request.headers["Host"] for request in services.requests] == ["service.test", "publisher.test"]
+
+
+def test_a_long_wait_that_was_asked_for_ends_the_requests(services):
+    services.on("/src/", reply(status=429, Retry_After=3600))
+    with pytest.raises(sw.PipelineAborted, match="3,600 s"):
+        finish(quick(ArxivSource, services))
+    assert len(services.asked("/src/")) == 1
+
+
+def test_dead_addresses_hold_up_no_others_and_are_never_quarantined(site):
+    site.on("/a.pdf", reply(pdf(1)))
+    urls = [*(f"http://dead{number}.test/a.pdf" for number in range(6)), f"{site.url}/a.pdf"]
+    for _ in range(2):
+        run = finish(sw.UrlSource(urls, max_retries=0), max_attempts=1)
+        assert (run.metrics.done, run.metrics.failed) == (1, 6)

@@ -7,15 +7,22 @@ from urllib.parse import urljoin, urlsplit
 
 from msgspec.structs import replace
 
-from sciwidgets.errors import ServiceError
+from sciwidgets.errors import ReplyError, ServiceUnavailable
 from sciwidgets.net import HttpClient, PassingFailure, Response, Throttled
 from sciwidgets.net.guard import leads_inside
 from sciwidgets.net.pace import shared_pace
 from sciwidgets.papers import SUFFIXES
 from sciwidgets.records import Download
-from sciwidgets.sources.online.service import MAX_REDIRECTS, REDIRECTS, Missing, Settings
+from sciwidgets.sources.online.service import (
+    MAX_REDIRECTS,
+    REDIRECTS,
+    Missing,
+    MissingForNow,
+    Settings,
+    SiteDown,
+)
 
-_SECONDS_APART = 0.5
+_SECONDS_APART, _TRUSTED_SECONDS_APART = 0.5, 0.05
 _TIMEOUT = 120
 _RETRIES = 2
 # arXiv is asked only at its own pace, and PMC forbids scripts to fetch its pages.
@@ -38,10 +45,10 @@ class Links:
                 if response.status == 200:
                     return Download(url, _suffix(url, response), response.body)
                 url = urljoin(url, response.headers.get("location", ""))
-            except Missing:
-                raise
-            except ServiceError as error:
-                raise Missing(str(error), passing=True) from None
+            except ServiceUnavailable as error:
+                raise SiteDown(str(error)) from None
+            except ReplyError as error:
+                raise MissingForNow(str(error)) from None
             except ValueError:
                 raise Missing("not a web address") from None
         raise Missing("too many redirects")
@@ -68,7 +75,7 @@ class Links:
         if key not in self._clients:
             self._clients[key] = settings.client(
                 url,
-                shared_pace("web", host, 0 if trusted else _SECONDS_APART),
+                shared_pace("web", host, _TRUSTED_SECONDS_APART if trusted else _SECONDS_APART),
                 public_only=not trusted,
                 max_concurrency=4,
                 timeout=min(settings.timeout, _TIMEOUT),

@@ -71,11 +71,15 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 
 class Missing(ServiceError):
-    """One form of a paper is not to be had. `passing` if it may be another time."""
+    """One form of a paper is not to be had."""
 
-    def __init__(self, message: str, *, passing: bool = False) -> None:
-        super().__init__(message)
-        self.passing = passing
+
+class MissingForNow(Missing):
+    """It may be there another time, or with other settings."""
+
+
+class SiteDown(MissingForNow):
+    """Its site failed, or could not be reached."""
 
 
 class Moved(Exception):
@@ -128,15 +132,15 @@ class Service:
             faults += response.status == 500
             if response.status >= 500 and faults < 2:
                 raise self.fault(f"status {response.status}")
-            raise Missing(f"status {response.status}", passing=response.status == 500)
+            raise (MissingForNow if response.status == 500 else Missing)(f"status {response.status}")
 
         try:
             return await self._request(self._link(path, parameters or {}), answer, None, accept="*/*")
         except ReplyError as error:
-            raise Missing(str(error), passing=True) from None
+            raise MissingForNow(str(error)) from None
         except ServiceUnavailable:
             if faults:
-                raise Missing("status 500", passing=True) from None
+                raise MissingForNow("status 500") from None
             raise
 
     async def aclose(self) -> None:

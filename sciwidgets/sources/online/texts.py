@@ -19,11 +19,20 @@ from sciwidgets.papers.html_page import metadata, parse_html
 from sciwidgets.papers.model import Paper, Paragraph
 from sciwidgets.papers.sections import is_usual_heading
 from sciwidgets.records import Download, Record
-from sciwidgets.sources.base import Fetched, Keeper
+from sciwidgets.sources.base import Fetched, Keeper, SiteUnavailable
 from sciwidgets.sources.online import profiles
 from sciwidgets.sources.online.links import Links
 from sciwidgets.sources.online.markup import with_front_matter, words, xml
-from sciwidgets.sources.online.service import Missing, Moved, Profile, Service, Settings, chosen_url
+from sciwidgets.sources.online.service import (
+    Missing,
+    MissingForNow,
+    Moved,
+    Profile,
+    Service,
+    Settings,
+    SiteDown,
+    chosen_url,
+)
 from sciwidgets.sources.pool import ReaderPool
 
 # What to call a form of the paper, and how to get it.
@@ -99,8 +108,7 @@ class _Search:
 
     def __init__(self, library: Library, record: Record, typed: str) -> None:
         self._library, self._record, self._typed = library, record, typed
-        self._misses: list[str] = []
-        self._passing = False
+        self._misses: list[tuple[str, Exception]] = []
         self._down: dict[str, ServiceUnavailable] = {}
         self._partial: Paper | None = None
         self._pmc_files: dict[str, str] = {}
@@ -118,8 +126,7 @@ class _Search:
                 download = await get()
                 paper = await self._whole_paper(download)
             except (Missing, PaperError) as miss:
-                self._misses.append(f"{name}: {str(miss).rstrip('.')}")
-                self._passing |= getattr(miss, "passing", False)
+                self._misses.append((name, miss))
             except ServiceUnavailable as outage:
                 self._down[name.partition("'")[0]] = outage
             else:
@@ -180,7 +187,7 @@ class _Search:
                 kind: urlsplit(facts[kind]).path for kind in ("xml_url", "pdf_url") if facts.get(kind)
             }
         except (ValueError, AttributeError, TypeError):
-            raise Missing("its description cannot be read", passing=True) from None
+            raise MissingForNow("its description cannot be read") from None
         self._pmc_files = {kind: path for kind, path in self._pmc_files.items() if path.startswith("/")}
         self._learn(str(facts.get("license_code") or ""), facts.get("is_retracted") is True)
         if "xml_url" not in self._pmc_files:
@@ -237,19 +244,19 @@ class _Search:
     def _abstract(self) -> Fetched:
         if self._down:
             raise next(iter(self._down.values()))
-        why = (
-            f"No full text was to be had ({'; '.join(self._misses)})"
-            if self._misses
-            else "No full text is on offer"
-        )
+        tried = "; ".join(f"{name}: {str(miss).rstrip('.')}" for name, miss in self._misses)
+        why = f"No full text was to be had ({tried})" if tried else "No full text is on offer"
         paper = abstract_of(self._record) if self._record.abstract else self._partial
         if paper is None:
-            if self._typed:
-                error = ServiceUnavailable if self._passing else PaperError
-                raise error(f"It could not be read ({'; '.join(self._misses)}).")
-            raise PaperError(f"{why}, and it has no abstract.")
-        note = f"Only the abstract was read. {why}."
-        return Fetched(replace(paper, notes=(*paper.notes, note)), self._record, provisional=self._passing)
+            error = SiteUnavailable if self._missed(SiteDown) else PaperError
+            raise error(
+                f"It could not be read ({tried})." if self._typed else f"{why}, and it has no abstract."
+            )
+        notes = (*paper.notes, f"Only the abstract was read. {why}.")
+        return Fetched(replace(paper, notes=notes), self._record, provisional=self._missed(MissingForNow))
+
+    def _missed(self, kind: type[Missing]) -> bool:
+        return any(isinstance(miss, kind) for _, miss in self._misses)
 
 
 def abstract_of(record: Record) -> Paper:

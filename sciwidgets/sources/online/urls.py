@@ -13,7 +13,9 @@ from sciwidgets.sources.base import Fetched, Keeper, page_of
 from sciwidgets.sources.online.source import settings_of
 from sciwidgets.sources.online.texts import Library
 
-_SECRET = re.compile(r"(?<=[?&])([^=&]*(?:key|token|secret|sig|pass|auth|credential)[^=&]*=)[^&]*", re.I)
+_SECRET = re.compile(
+    r"(?<=[?&])([^=&]*(?:key|token|secret|sig|signature|password|auth|credential)=)[^&]*", re.I
+)
 
 
 class UrlSource:
