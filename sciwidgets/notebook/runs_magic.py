@@ -94,7 +94,7 @@ class RunsMagics(Magics):
         if len(tables) == 1:
             return tables[0]
         named = [table.assign(workspace=path.name) for path, table in zip(paths, tables, strict=True)]
-        return pd.concat(named, ignore_index=True)
+        return pd.concat(named)
 
     def _cancel(self, names: list[Any]) -> None:
         live = {

@@ -92,10 +92,10 @@ def open_run(run: str | int | None = None, workspace: WorkspaceLike = "sciwidget
 
 
 def list_runs(workspace: WorkspaceLike = "sciwidgets.db") -> pd.DataFrame:
-    """A row a run, oldest first. `open_run` takes its `run` number or its name."""
+    """A row a run, oldest first. `open_run` takes its number, which is the index, or its name."""
     import pandas as pd
 
-    return pd.DataFrame(describe_runs(existing_store(workspace)), columns=list(RUN_COLUMNS))
+    return pd.DataFrame(describe_runs(existing_store(workspace)), columns=list(RUN_COLUMNS)).set_index("run")
 
 
 def describe_runs(store: Store) -> list[dict[str, Any]]:

@@ -27,7 +27,7 @@ def test_a_run_is_listed_and_reopened_without_its_papers(shell, papers):
     restart(shell)
     shutil.rmtree(papers)
     listed = shell.run_line_magic("sci_runs", "")
-    assert listed[["run", "name", "status", "rows"]].values.tolist() == [
+    assert listed.reset_index()[["run", "name", "status", "rows"]].values.tolist() == [
         [1, "g", "completed", 6],
         [2, "g", "completed", 2],
     ]
