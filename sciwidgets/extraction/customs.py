@@ -109,8 +109,7 @@ _SCALE_RANGE = 1e4
 
 def unit_body(unit: str | None) -> str:
     """The kind of object that a unit is made for: "planet" for Earth radii, "star" for solar ones."""
-    parsed = parse_unit(unit or "")
-    reference = ((parsed and parsed.base) or "").partition("_")[0]
+    reference = _base(unit).partition("_")[0]
     return {"earth": "planet", "jupiter": "planet", "solar": "star", "parsec": "galaxy"}.get(reference, "")
 
 
@@ -119,11 +118,13 @@ def listed_body(fields: Sequence[Field]) -> str:
     label = label_field(fields)
     if named := _named_body(label.words if label else ()):
         return named
-    units = {(unit_body(field.unit), compatible(field.unit, "m")) for field in fields}
-    if any(body == "planet" for body, _ in units):
+    bodies = {unit_body(field.unit) for field in fields} - {""}
+    if "planet" in bodies:
         return "planet"
     # Solar masses and parsecs suit stars and galaxies alike; what measures the radius decides.
-    return "star" if ("star", True) in units else "galaxy" if any(body for body, _ in units) else ""
+    if any(_base(field.unit) == "solar_radius" for field in fields):
+        return "star"
+    return "galaxy" if bodies else ""
 
 
 def field_body(field: Field, listed: str) -> str:
@@ -182,6 +183,11 @@ def is_near(written: str | None, unit: str) -> bool:
         return False
     low, high = (convert(Measurement(value=number, unit=written), unit).value or 0 for number in (1, 2))
     return 1 / _SCALE_RANGE <= high - low <= _SCALE_RANGE
+
+
+def _base(unit: str | None) -> str:
+    parsed = parse_unit(unit or "")
+    return (parsed.base or "") if parsed else ""
 
 
 def _named_body(words: Iterable[str]) -> str:

@@ -14,7 +14,7 @@ from sciwidgets.errors import UnitError
 from sciwidgets.quantities.arithmetic import add, antilog, tidy, transform
 from sciwidgets.quantities.measurement import Measurement
 from sciwidgets.quantities.units import MAX_UNIT_LENGTH, Unit, check_unit, parse_unit
-from sciwidgets.quantities.vocabulary import COUNTS, PINT_DEFINITIONS, SHARE, TEMPERATURES
+from sciwidgets.quantities.vocabulary import COUNTS, DIMENSIONS, PINT_DEFINITIONS, SHARE, TEMPERATURES
 
 # pint's registry fills its caches as it goes, and is not safe to share between threads.
 _PINT_LOCK = threading.Lock()
@@ -77,6 +77,8 @@ def _conversion(source_text: str, target_text: str) -> _Conversion | None:
     if not (source.terms and target.terms):
         counted = all(not unit.log and (not unit.terms or unit.base in COUNTS) for unit in (source, target))
         return _Conversion(tidy(source.scale / target.scale)) if counted else None
+    if len({DIMENSIONS.get(unit.base or "") for unit in (source, target)} - {None}) > 1:
+        return None
     if (factor := prefix_factor(source, target)) is not None:
         conversion: _Conversion | None = _Conversion(factor)
     else:

@@ -244,6 +244,16 @@ LENGTHS = frozenset(("meter", "angstrom", "inch", "foot", "mile", "parsec", "ast
 TIMES = frozenset(("second", "minute", "hour", "day", "week", "month", "year", "century"))
 TEMPERATURES = frozenset(("kelvin", "degree_Celsius", "degree_Fahrenheit"))
 COUNTS = frozenset(f"#{noun}" for noun in (*COUNTED.split(), "fold", "copy"))
+# Enough to say without loading pint that the commonest units do not convert.
+DIMENSIONS = {
+    **dict.fromkeys((*LENGTHS, *(f"{body}_radius" for body in _BODIES)), "length"),
+    **dict.fromkeys(("gram", *(f"{body}_mass" for body in _BODIES)), "mass"),
+    **dict.fromkeys(TIMES, "time"),
+    **dict.fromkeys(TEMPERATURES, "temperature"),
+    **dict.fromkeys(("arc_deg", "arc_min", "arc_sec"), "angle"),
+    **dict.fromkeys(COUNTS, "count"),
+    SHARE: "share",
+}
 # Pairs that a bare space multiplies. Elsewhere the second word is more often prose: "5 mM K", "2 g N".
 PRODUCTS = frozenset(
     (

@@ -1,4 +1,6 @@
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -54,3 +56,13 @@ def test_the_pdfs_are_what_their_sources_give(tmp_path):
         pytest.skip("the font DejaVu Sans is not installed")
     built = {path.name: sw.read_paper(path).text for path in tmp_path.glob("*.pdf")}
     assert built == {path.name: sw.read_paper(path).text for path in PAPERS if path.suffix == ".pdf"}
+
+
+def test_the_samples_are_read_without_loading_pint():
+    script = (
+        "import sys, sciwidgets as sw\n"
+        "extractor = sw.BuiltinExtractor(sw.SAMPLE_FIELDS)\n"
+        "assert sum(len(extractor.read(sw.read_paper(path))) for path in sw.sample_papers().iterdir())\n"
+        "assert 'pint' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -18,7 +18,7 @@ _SUMMARY = re.compile(
     r"""(?:sub-?|grand\ |%\ ?)?totals?\b | sum\b | [Σ∑]
       | (?:(?:weighted|overall|grand)\ )?(?:mean|average|median)s?\b
       | standard\ (?:dev|err) | (?:number|no\.)\ of\b
-      | (?:all|other|identified)\ \w+s\b | \w+\ identified\b
+      | (?:all|other|identified)\ \w+s\b | \w+\ identified\b | non-?terpen
       # Words and statistics that could also begin a name, so only a bracket or a mark may follow them.
       | (?: all|others?|overall|range|min(?:imum)?|max(?:imum)?|(?:not\ )?identified
           | s\.?[de]\.?[dm]?\.?\ ?±?|std\.?(?:\ dev\.?)?|cv|[lh]sd.*|(?-i:C\.?D\.?)
