@@ -2,19 +2,30 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS ?= quantities pdf readers oils passages cleaning exporters engine
 
-.PHONY: demo test lint lab bench
+.PHONY: demo test coverage lint docs installs lab bench
 
 demo: .venv/.core
 	$(BIN)/python -m sciwidgets.demo
 
 test: .venv/.dev
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile --nbval --nbval-current-env tests notebooks
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile --nbval --nbval-current-env $(PYTEST_ARGS) tests notebooks
+
+# The same tests, measured. Branches are reported; the floor is on lines.
+coverage:
+	$(MAKE) test PYTEST_ARGS="--cov --cov-report=term --cov-report=json"
+	$(BIN)/python -m scripts.check_coverage
+
+docs: .venv/.dev
+	$(BIN)/mkdocs build --strict
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+installs: .venv/.dev
+	bash scripts/check_installs.sh
 
 lab: .venv/.lab
 	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter lab notebooks/01-first-table.ipynb
