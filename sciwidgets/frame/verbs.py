@@ -64,12 +64,14 @@ class CleaningVerbs(VerbBase):
 
     def parse(self, fields: Any = None, unit: str | None = None, **units: str) -> SciFrame:
         """Text to numbers: `parse("radius[kpc], mass[Msun]")` or `parse(radius="kpc")`."""
+        fields = units.pop("columns", fields)
         return self._after(processors.ParseStep(units or fields, unit))
 
     def convert(
         self, fields: Any = None, unit: str | None = None, *, from_unit: str | None = None, **units: str
     ) -> SciFrame:
         """Change units: `convert("radius", "pc")` or `convert(radius="pc")`."""
+        unit = units.pop("to", unit)
         return self._after(processors.ConversionStep(units or fields, unit, from_unit=from_unit))
 
     def cluster(

@@ -37,6 +37,9 @@ ERROR_SUFFIXES = ("_err", "_error", "_unc", "_uncertainty", "_sigma", "_se", "_s
 MINUS_SUFFIXES = ("_em", "_err_minus", "_err_lo", "_err_low", "_minus")
 PLUS_SUFFIXES = ("_ep", "_err_plus", "_err_hi", "_err_high", "_plus")
 _PART_SUFFIXES = ("_lo", "_hi", *ERROR_SUFFIXES, *MINUS_SUFFIXES, *PLUS_SUFFIXES, "_text", "_unit")
+_ERROR_SPELLINGS = ("e_{}", "E_{}", "err_{}", "error_{}", "{} err", "{} error", "{} uncertainty", "{} SD", "{} SE")
+# Such a column is the error of the one to its left.
+_BARE_ERRORS = {"err", "error", "Error", "uncertainty", "Uncertainty", "se", "SE", "sd", "SD", "SEM", "stderr", "±"}
 MEAN_SUFFIXES = ("_n", "_scale", "_outliers")
 
 
@@ -90,15 +93,27 @@ def field_columns(frame: pd.DataFrame) -> dict[Any, list[Any]]:
     names = [name for name in frame.columns if name not in _BOOKKEEPING and not str(name).startswith("_")]
     present, own_fields = set(names), _asked_fields(frame)
     fields = {name: [name] for name in names}
-    for name in names:
+    for name, following in zip(names, [*names[1:], None], strict=False):
         is_mean = f"{name}_outliers" in present
         parts = [f"{name}{suffix}" for suffix in _PART_SUFFIXES + MEAN_SUFFIXES * is_mean]
+        parts += [spelling.format(name) for spelling in _ERROR_SPELLINGS]
+        if following in _BARE_ERRORS and holds_numbers(frame[name]) and holds_numbers(frame[following]):
+            parts.append(following)
         parts = [part for part in parts if part in present and part not in own_fields]
         if parts and name in fields and (len(parts) > 1 or holds_numbers(frame[name])):
             fields[name] += parts
             for part in parts:
                 fields.pop(part, None)
     return fields
+
+
+def role(column: Any, name: Any) -> str:
+    """What one of a field's columns holds, as its usual suffix: "" for the value, "_lo", "_err" and so on."""
+    suffix = str(column).removeprefix(str(name))
+    if not suffix or suffix in _PART_SUFFIXES + MEAN_SUFFIXES:
+        return suffix
+    # VizieR has E_x for the upper error, beside e_x for the lower.
+    return "_ep" if column == f"E_{name}" else "_err"
 
 
 def run_fields(frame: pd.DataFrame) -> list[Any]:

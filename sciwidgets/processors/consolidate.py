@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -21,6 +22,7 @@ from sciwidgets.processors.means import Means, outliers, weighted_means
 from sciwidgets.processors.merge import MergeByNameStep
 from sciwidgets.processors.quantity import Quantity, quantity_cells, rounded
 from sciwidgets.processors.sky import FAR_APART
+from sciwidgets.tables.numbers import is_id_name
 
 
 class ConsolidationStep(MergeByNameStep):
@@ -55,6 +57,8 @@ class ConsolidationStep(MergeByNameStep):
                     f"{name!r} is not a quantity, as {quantity_fields(frame)} are. "
                     "If it is text, parse() it first."
                 )
+        if len(frame) and not quantity_fields(frame):
+            raise ColumnError('No column holds numbers to combine. Read text such as "3.2 ± 0.4" with parse() first.')
         return super().process(frame)
 
     def _merge(self, source_column: str | None) -> DeduplicationStep:
@@ -69,10 +73,10 @@ class _Averaging(DeduplicationStep):
     def _is_averaged(self, merging: Merging, name: Any, columns: list[Any]) -> bool:
         if self.fields is not None:
             return name in self.fields
-        # Years and counts are no measurements, and the mean of 359° and 1° is not 180°.
+        # Years and ids are no measurements, and the mean of 359° and 1° is not 180°.
         column = merging.table[name]
-        measured = len(columns) > 1 or (cells.holds_numbers(column) and not is_integer_dtype(column.dtype))
-        return measured and name not in self.by and not (merging.sky and name in merging.sky.columns)
+        measured = len(columns) > 1 or (cells.holds_numbers(column) and not _is_label(name) and column.notna().any())
+        return bool(measured) and name not in self.by and not (merging.sky and name in merging.sky.columns)
 
     def _merge_field(self, merging: Merging, name: Any, columns: list[Any]) -> None:
         if not self._is_averaged(merging, name, columns):
@@ -115,6 +119,10 @@ class _Averaging(DeduplicationStep):
             return found
         rows, codes, words = groups.items(texts(earlier))
         return pc.if_else(cells.is_empty(found), groups.join(groups.of_row[rows], codes, words), found)
+
+
+def _is_label(name: Any) -> bool:
+    return is_id_name(name) or re.search(r"(?:^|[\W_])(?:year|n|index|page|row)$", str(name), re.I) is not None
 
 
 def _usable(quantity: Quantity, trusted: Mask, groups: Groups) -> tuple[Mask, Floats, Floats]:

@@ -136,7 +136,9 @@ class DeduplicationStep:
             codes, _ = pd.factorize(column)
             filled, conflict = codes >= 0, groups.differ(codes, codes >= 0)
         elif merging.sky and name in merging.sky.columns and not len(merging.sky.unreadable):
-            filled, conflict = cells.filled(column), merging.sky.spread(groups) > SAME_PLACE
+            # Both coordinates come from one row.
+            filled = groups.least(cells.filled(column), ~merging.sky.known)
+            conflict = merging.sky.spread(groups) > SAME_PLACE
             if conflict.any() and cells.holds_numbers(column):
                 conflict &= Quantity(merging.table, columns).conflicts(groups)
         elif len(columns) > 1 or cells.holds_numbers(column):

@@ -64,15 +64,16 @@ def _errors_towards_mean(owners: Indexes, count: int, values: Floats, minus: Flo
 
 def outliers(owners: Indexes, count: int, values: Floats, minus: Floats, plus: Floats) -> Mask:
     """Values far from their group's median, by their errors and the others' scatter. Of two, neither is."""
-    offsets = values - _medians(owners, count, values)
-    errors = np.hypot(np.where(offsets > 0, minus, plus), _medians(owners, count, (minus + plus) / 2))
+    middles = _middles(owners, count, values)
+    offsets = values - values[middles].mean(axis=0)
+    errors = np.hypot(np.where(offsets > 0, minus, plus), ((minus + plus) / 2)[middles].mean(axis=0))
     sigmas = np.abs(offsets) / np.maximum(errors, np.finfo(float).tiny ** 0.5)
-    usual = np.maximum(_MAD_TO_SIGMA * _medians(owners, count, sigmas), 1)
+    usual = np.maximum(_MAD_TO_SIGMA * sigmas[_middles(owners, count, sigmas)].mean(axis=0), 1)
     return np.asarray((sigmas > _OUTLIER_SIGMAS * usual) & (np.bincount(owners, minlength=count) > 2)[owners])
 
 
-def _medians(owners: Indexes, count: int, values: Floats) -> Floats:
-    """For each value, the median of its group."""
-    ordered, sizes = values[np.lexsort((values, owners))], np.bincount(owners, minlength=count)
+def _middles(owners: Indexes, count: int, values: Floats) -> Indexes:
+    """For each value, the two rows whose mean is the median of its group."""
+    order, sizes = np.lexsort((values, owners)), np.bincount(owners, minlength=count)
     starts, sizes = (sizes.cumsum() - sizes)[owners], sizes[owners]
-    return np.asarray((ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2)
+    return np.asarray(order[np.array([starts + (sizes - 1) // 2, starts + sizes // 2])])

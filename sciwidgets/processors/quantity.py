@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from sciwidgets.processors.cells import Floats, Indexes, Mask, distinct, numbers, replaced, texts
-from sciwidgets.processors.columns import ERROR_SUFFIXES, MINUS_SUFFIXES, PLUS_SUFFIXES
+from sciwidgets.processors.columns import ERROR_SUFFIXES, MINUS_SUFFIXES, PLUS_SUFFIXES, role
 from sciwidgets.processors.groups import Groups
 
 _ROUNDING = 1e-12
@@ -35,7 +35,7 @@ class Quantity:
 
     def __init__(self, table: pd.DataFrame | dict[Any, pd.Series[Any]], columns: list[Any]) -> None:
         name = columns[0]
-        part = {str(column).removeprefix(str(name)): table[column] for column in columns}
+        part = {role(column, name): table[column] for column in columns}
         self.value = numbers(part[""])
         self.lo = numbers(part["_lo"]) if "_lo" in part else _bound(self.value, -1, part, MINUS_SUFFIXES)
         self.hi = numbers(part["_hi"]) if "_hi" in part else _bound(self.value, 1, part, PLUS_SUFFIXES)
@@ -126,11 +126,11 @@ def quantity_cells(columns: list[Any], value: Floats, lo: Floats, hi: Floats) ->
     name, size = columns[0], np.fmax(np.abs(lo), np.abs(hi))
     cells = {name: value}
     for column in columns[1:]:
-        suffix = str(column).removeprefix(str(name))
+        suffix = role(column, name)
         if suffix in ("_lo", "_hi"):
             cells[column] = lo if suffix == "_lo" else hi
         elif suffix in ERROR_SUFFIXES:
-            cells[column] = rounded((hi - lo) / 2, size)
+            cells[column] = rounded(value - lo if f"E_{name}" in columns else (hi - lo) / 2, size)
         elif suffix in MINUS_SUFFIXES + PLUS_SUFFIXES:
             cells[column] = rounded(value - lo if suffix in MINUS_SUFFIXES else hi - value, size)
     return cells

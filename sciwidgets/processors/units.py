@@ -68,6 +68,6 @@ def in_unit(frame: pd.DataFrame, name: Any, unit: str | None) -> pd.DataFrame:
         bare = (
             heading.name if heading.name and heading.name not in frame.columns else f"{heading.name} ({unit})"
         )
-        frame = frame.rename(columns={column: bare + column.removeprefix(name) for column in columns})
+        frame = frame.rename(columns={column: column.replace(name, bare) for column in columns})
         name = bare
     return add_hints(frame, units=hints(frame).get("units", {}) | {str(name): unit or ""})

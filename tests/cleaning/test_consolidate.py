@@ -59,6 +59,14 @@ def test_without_sources_an_outlier_is_named_by_its_row():
     assert (row.r_outliers, row.year) == ("row 9", 2019)
 
 
+@pytest.mark.parametrize("column", ["r_err", "r_se", "e_r", "r error", "error", "SE"])
+def test_errors_are_found_under_their_usual_names(column):
+    frame = pd.DataFrame({"name": "X10", "r": [3, 4], column: [0.3, 0.4]})
+    assert list(frame.sci.consolidate().iloc[0][["r", column]]) == pytest.approx([3.36, 0.48])
+    gap = frame.assign(r=[3, None], **{column: [None, 0.4]}).sci.dedupe()
+    assert pd.isna(gap[column][0])
+
+
 def test_each_value_is_weighed_by_the_error_that_faces_the_mean():
     row = combined((1, 0.9, 2, "1 +1 -0.1"), (5, 4.5, 8, "5 +3 -0.5"))
     assert row.radius == pytest.approx(reference([1, 5], [1, 0.5])[0])
@@ -121,7 +129,9 @@ def test_what_cannot_be_averaged_is_refused():
         frame.sci.consolidate()
     with pytest.raises(sw.ColumnError, match="not a quantity"):
         frame.sci.consolidate("name", "name")
-    assert frame.sci.convert(r="pc").consolidate()["r"][0] == 950
+    with pytest.raises(sw.ColumnError, match="parse"):
+        frame.astype(str).sci.consolidate()
+    assert frame.sci.convert("r", to="pc").consolidate()["r"][0] == 950
 
 
 def test_published_proper_motions(shared):
