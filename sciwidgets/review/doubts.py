@@ -12,7 +12,7 @@ import pandas as pd
 
 from sciwidgets.processors.cells import Floats, Indexes
 from sciwidgets.processors.groups import Groups
-from sciwidgets.processors.names import default_keys
+from sciwidgets.processors.labels import object_codes
 from sciwidgets.processors.quantity import Quantity
 from sciwidgets.review.bulk import in_bulk
 from sciwidgets.review.readings import written, written_numbers
@@ -179,8 +179,3 @@ def _distance(value: Value, other: Value) -> float:
 def _factor(ratio: float) -> str:
     ratio = abs(ratio)
     return f"{float(f'{max(ratio, 1 / ratio):.2g}'):,.0f} times {'larger' if ratio > 1 else 'smaller'}"
-
-
-def object_codes(names: pd.Series[Any], papers: pd.Series[Any]) -> Indexes:
-    keys = np.array(default_keys(names.tolist()), dtype=object)
-    return np.where(keys == "", -1 - np.arange(len(keys)), pd.factorize(keys)[0])

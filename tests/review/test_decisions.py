@@ -178,7 +178,7 @@ def test_an_accepted_value_is_no_longer_unlinked(ask):
     run = ask({"name": "Lark 3", "radius": "338", "distance": "12.6"})
     assert (run.result()["context"][0], list(run.queue()["doubt"])) == ("unlinked distance", ["unlinked"])
     run.accept("Lark 3", "radius")
-    assert run.result()["context"][0] == "unlinked distance"
+    assert run.result().sci.flag()["quality_flag"][0] == "Needs Review"
     run.accept("Lark 3", "distance")
     assert run.result().sci.flag()["quality_flag"][0] == "Confirmed"
     assert run.claims()["linked"].all()
