@@ -82,6 +82,7 @@ class Settler:
         self._ledger = ledger
         self._twins = Twins(job.workspace.paper)
         self._retracted: set[str] = set()
+        self._retracted_ids: set[tuple[str, str]] = set()
         self._suspects: list[tuple[int, Outcome]] = []
         self.blame = Blame(job.clients)
 
@@ -96,6 +97,11 @@ class Settler:
 
     async def _settle(self, visit: _Visit) -> None:
         record, position, stored = visit.record, visit.position, visit.stored
+        if record.retracted:
+            # This counts even if the record itself has no text to read.
+            self._retracted_ids.update(record.ids.items())
+            for form in self._twins.bearing(record.ids):
+                await self._retract(form)
         if twin := await self._listed_twin(visit):
             visit.form = visit.form_of(record.title, twin.identity)
             visit.form.better = twin
@@ -202,8 +208,8 @@ class Settler:
         visit.form = form
         loser = self._twins.add(form)
         visit.read.set()
-        if form.retracted:
-            self._retracted.add(form.record.record_id)
+        if form.retracted or not self._retracted_ids.isdisjoint(form.identity.ids.items()):
+            await self._retract(form)
         if loser:
             await self._lose(loser)
 
@@ -213,12 +219,17 @@ class Settler:
         if record_id in self._ledger:
             self._suspects = [each for each in self._suspects if each[1].record_id != record_id]
             await self._report(loser.record, loser.position, _duplicate(loser))
-        # Only one of the sources may know of a retraction.
-        if loser.retracted and not winner.retracted:
-            winner.retracted = True
-            self._retracted.add(winner.record.record_id)
-            if winner.record.record_id in self._ledger:
-                await self._report(winner.record, winner.position, self._ledger[winner.record.record_id])
+        if loser.retracted:
+            await self._retract(winner)
+
+    async def _retract(self, form: Form) -> None:
+        """Only one of the sources may know of a retraction, and it may tell after the paper is done."""
+        record_id = form.record.record_id
+        form.retracted = True
+        if record_id not in self._retracted:
+            self._retracted.add(record_id)
+            if record_id in self._ledger:
+                await self._report(form.record, form.position, self._ledger[record_id])
 
     async def _failure(self, visit: _Visit, error: Exception) -> Outcome:
         ours = isinstance(error, SciwidgetsError)

@@ -89,6 +89,9 @@ class Twins:
                 self._forms[key].append(winner)
         return loser
 
+    def bearing(self, ids: dict[str, str]) -> list[Form]:
+        return [form.best for kind, value in ids.items() for form in self._forms.get(f"{kind}:{value}", ())]
+
     def _same_paper(self, one: Form, other: Form) -> bool:
         first, second = one.identity, other.identity
         if first.text_digest == second.text_digest or listed_as_one(one.listed_ids, other.listed_ids):

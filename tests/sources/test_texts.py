@@ -151,3 +151,11 @@ def test_a_frame_of_record_ids_is_read_from_the_workspace(services):
         finish(chosen, workspace="other.db")
     chosen.attrs["workspace"] = str(run.workspace.path)
     assert radii(finish(chosen, workspace="other.db")) == [3.5, 1.5]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_retraction_counts_even_from_a_record_with_no_text(services, order):
+    services.on("/works/", reply({"id": "W2", "doi": doi(2), "is_retracted": True}))
+    Path("two.xml").write_text(jats(2, front=f'<article-id pub-id-type="doi">{doi(2)}</article-id>'))
+    run = finish(["two.xml", quick(OpenAlexSource, services, doi(2))][::order], concurrency=1)
+    assert run.partial()["context"].tolist() == ["retracted"] and run.metrics.failed == 1
