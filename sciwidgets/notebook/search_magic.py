@@ -53,7 +53,7 @@ class SearchMagics(Magics):
         """
         query, options = _split(line)
         if "--help" in options:
-            print(inspect.cleandoc(self.sci_search.__doc__))
+            print(inspect.getdoc(SearchMagics.sci_search))
             return None
         variables = self.shell.user_ns
 

@@ -37,9 +37,32 @@ ERROR_SUFFIXES = ("_err", "_error", "_unc", "_uncertainty", "_sigma", "_se", "_s
 MINUS_SUFFIXES = ("_em", "_err_minus", "_err_lo", "_err_low", "_minus")
 PLUS_SUFFIXES = ("_ep", "_err_plus", "_err_hi", "_err_high", "_plus")
 _PART_SUFFIXES = ("_lo", "_hi", *ERROR_SUFFIXES, *MINUS_SUFFIXES, *PLUS_SUFFIXES, "_text", "_unit")
-_ERROR_SPELLINGS = ("e_{}", "E_{}", "err_{}", "error_{}", "{} err", "{} error", "{} uncertainty", "{} SD", "{} SE")
+_ERROR_SPELLINGS = (
+    "e_{}",
+    "E_{}",
+    "err_{}",
+    "error_{}",
+    "{} err",
+    "{} error",
+    "{} uncertainty",
+    "{} SD",
+    "{} SE",
+)
 # Such a column is the error of the one to its left.
-_BARE_ERRORS = {"err", "error", "Error", "uncertainty", "Uncertainty", "se", "SE", "sd", "SD", "SEM", "stderr", "±"}
+_BARE_ERRORS = {
+    "err",
+    "error",
+    "Error",
+    "uncertainty",
+    "Uncertainty",
+    "se",
+    "SE",
+    "sd",
+    "SD",
+    "SEM",
+    "stderr",
+    "±",
+}
 MEAN_SUFFIXES = ("_n", "_scale", "_outliers")
 
 

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from pandas.api.types import is_integer_dtype
 
 from sciwidgets.errors import ColumnError
 from sciwidgets.processors import cells
@@ -58,7 +57,9 @@ class ConsolidationStep(MergeByNameStep):
                     "If it is text, parse() it first."
                 )
         if len(frame) and not quantity_fields(frame):
-            raise ColumnError('No column holds numbers to combine. Read text such as "3.2 ± 0.4" with parse() first.')
+            raise ColumnError(
+                'No column holds numbers to combine. Read text such as "3.2 ± 0.4" with parse() first.'
+            )
         return super().process(frame)
 
     def _merge(self, source_column: str | None) -> DeduplicationStep:
@@ -75,7 +76,9 @@ class _Averaging(DeduplicationStep):
             return name in self.fields
         # Years and ids are no measurements, and the mean of 359° and 1° is not 180°.
         column = merging.table[name]
-        measured = len(columns) > 1 or (cells.holds_numbers(column) and not _is_label(name) and column.notna().any())
+        measured = len(columns) > 1 or (
+            cells.holds_numbers(column) and not _is_label(name) and column.notna().any()
+        )
         return bool(measured) and name not in self.by and not (merging.sky and name in merging.sky.columns)
 
     def _merge_field(self, merging: Merging, name: Any, columns: list[Any]) -> None:
@@ -122,7 +125,9 @@ class _Averaging(DeduplicationStep):
 
 
 def _is_label(name: Any) -> bool:
-    return is_id_name(name) or re.search(r"(?:^|[\W_])(?:year|n|index|page|row)$", str(name), re.I) is not None
+    return (
+        is_id_name(name) or re.search(r"(?:^|[\W_])(?:year|n|index|page|row)$", str(name), re.I) is not None
+    )
 
 
 def _usable(quantity: Quantity, trusted: Mask, groups: Groups) -> tuple[Mask, Floats, Floats]:

@@ -17,7 +17,12 @@ def test_the_magic_opens_a_run_of_the_notebook_or_of_the_workspace(shell, papers
     run.accept("Wren 2", "radius")
     assert shown(shell, "--workspace sciwidgets.db") == "Review: 1 accepted. Doubtful values to check: 0."
     shell.user_ns["wrens"] = run
-    assert shown(shell, "") == shown(shell, "wrens") == shown(shell, "$wrens") == "Review: 1 accepted. Doubtful values to check: 0."
+    assert (
+        shown(shell, "")
+        == shown(shell, "wrens")
+        == shown(shell, "$wrens")
+        == "Review: 1 accepted. Doubtful values to check: 0."
+    )
     assert "Audit of 4 random values of 6" in shown(shell, "wrens --audit {2 + 2}")
     assert "example: %sci_review" in shown(shell, "--help")
     for line in ("crows", "a b", "{[]}", "wrens --audit none", "wrens --adit 3", "--workspace none.db"):

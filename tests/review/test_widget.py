@@ -55,7 +55,10 @@ def test_a_decision_moves_on_and_an_undo_moves_back(run):
     assert "Cannot convert" in page.send("decide", verdict="corrected", text="3 kg")["said"]
     assert page.send("decide", verdict="corrected", text="11900 kpc", note="A slip.")["left"] == 0
     assert list(run.result()["distance"].dropna()) == [11.8, 12.6, 11.9]
-    assert [row["label"] for row in page.send("show", view="decided", search="")["rows"]] == ["Lark 1", "Lark-1"]
+    assert [row["label"] for row in page.send("show", view="decided", search="")["rows"]] == [
+        "Lark 1",
+        "Lark-1",
+    ]
     assert page.send("undo")["said"] == "Undone: corrected the distance of Lark-1."
     assert page.subject == ("Lark-1", "distance")
     page.send("undo")
@@ -117,7 +120,10 @@ def test_only_one_page_of_rows_is_sent(extract, papers):
     (papers / "crows.md").write_text(f"# Crows\n\n| Name | Radius (kpc) |\n|---|---|\n{rows}")
     page = Page(extract(source=papers / "crows.md").review())
     screen = page.send("move", down=25, right=0)
-    assert ([row["label"] for row in screen["rows"]], screen["total"]) == ([f"Crow {n}" for n in range(20, 30)], 300)
+    assert ([row["label"] for row in screen["rows"]], screen["total"]) == (
+        [f"Crow {n}" for n in range(20, 30)],
+        300,
+    )
     assert len(json.dumps(screen)) < 10_000
 
 
@@ -149,7 +155,10 @@ def test_a_pdf_s_page_is_drawn_with_a_box_on_the_value(extract, pdf):
 
 
 def test_a_value_that_cannot_be_placed_for_sure_gets_no_box_and_a_bad_pdf_fails_alone(extract, pdf):
-    assert len(draw(pdf.read_bytes(), 1, "Kestrel 6 | 17.5 | 0.58 ± 0.06 | ", "12.0 ± 1.0", " | 1.3")["boxes"]) == 1
+    assert (
+        len(draw(pdf.read_bytes(), 1, "Kestrel 6 | 17.5 | 0.58 ± 0.06 | ", "12.0 ± 1.0", " | 1.3")["boxes"])
+        == 1
+    )
     assert draw(pdf.read_bytes(), 1, "in other words ", "12.0", " quite elsewhere")["boxes"] == []
     (outcome,) = extract(sw.SAMPLE_FIELDS, pdf).outcomes()
     with pytest.raises(sw.PaperError, match="could not be drawn"):

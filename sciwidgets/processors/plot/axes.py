@@ -56,7 +56,7 @@ def select(frame: pd.DataFrame, config: ScatterPlotConfig) -> Selection:
         raise ColumnError(
             "The table has no numeric field to plot. Give a field a unit in the run, as in "
             '"radius[kpc]", or name numeric columns, as in plot3d("radius", "distance", "mass"). '
- "If the numbers are text, parse() them first."
+            "If the numbers are text, parse() them first."
         )
     for name in names:
         if np.isnan(quantities[name].value).all() and filled(frame[name]).any():

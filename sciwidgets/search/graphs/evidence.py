@@ -124,7 +124,8 @@ def _pairs(values: pd.DataFrame, compared: Any) -> pd.DataFrame:
         "wording": rows["value"].where(is_text).astype("str"),
     }
     conflicts = DeduplicationStep("pair").process(pd.DataFrame(table).reset_index(drop=True))[CONFLICTS]
-    return pairs[["one", "other"]].assign(kind=np.where(conflicts == "", "agrees", "conflicts"))
+    kinds = np.where(conflicts == "", "agrees", "conflicts")
+    return pd.DataFrame({"one": pairs["one"], "other": pairs["other"], "kind": kinds})
 
 
 def _amount(value: Any, lo: float, hi: float, unit: str) -> str:
