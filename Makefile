@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS ?= quantities pdf readers oils passages cleaning exporters engine
+BENCHMARKS ?= quantities pdf readers oils passages engine exporters sources cleaning cleaning_verbs \
+	staged search search_vectors search_quality review interfaces
 
 .PHONY: demo test coverage lint docs installs lab bench
 

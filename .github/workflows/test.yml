@@ -32,7 +32,9 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install uv
-      - run: uv pip install --system --resolution ${{ matrix.resolution }} --editable ".[dev]"
+      - run: uv pip install --system --resolution ${{ matrix.resolution }} --editable ".[sql,embeddings,dask,weights]"
+      # The test tools come second, so that they are the newest and change nothing above.
+      - run: uv pip install --system --editable ".[dev]"
       - run: python -m pytest -n auto --dist loadfile tests
       # The saved outputs are those of the newest pandas.
       - if: matrix.resolution == 'highest'
