@@ -15,7 +15,7 @@ from sciwidgets.net.checks import check_amount, check_count
 from sciwidgets.net.guard import public_socket
 from sciwidgets.net.pace import HostRateLimiter, Pace
 from sciwidgets.net.proxies import proxy_for
-from sciwidgets.net.retries import PassingFailure, RetryPolicy, Throttled, Unreachable, retry_after
+from sciwidgets.net.retries import PassingFailure, RetryPolicy, Throttled, TimedOut, Unreachable, retry_after
 from sciwidgets.net.secrets import Secrets
 from sciwidgets.net.window import Window
 
@@ -114,7 +114,8 @@ class HttpClient:
         try:
             result = read(await self._send(session, method, url, headers, body))
         except PassingFailure as failure:
-            if isinstance(failure, Throttled):
+            # A local server queues what it cannot work on, so fewer requests are answered sooner.
+            if isinstance(failure, Throttled | TimedOut):
                 window.narrow(cuts)
             self._honour_wait(failure)
             raise
@@ -203,8 +204,7 @@ class HttpClient:
         if isinstance(error, connecting) and not self._reached:
             return Unreachable(where, cause)
         if isinstance(error, TimeoutError) and not isinstance(error, connecting):
-            # A local server queues what it cannot work on, so fewer requests are answered sooner.
-            return Throttled(f"{where} sent no reply within the timeout of {self._timeout:g} s.")
+            return TimedOut(f"{where} sent no reply within the timeout of {self._timeout:g} s.")
         return PassingFailure(f"The connection to {where} failed ({cause}).")
 
     def _pool(self) -> tuple[ClientSession, Window]:

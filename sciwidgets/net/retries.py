@@ -28,6 +28,10 @@ class Throttled(PassingFailure):
     """The server wants fewer requests."""
 
 
+class TimedOut(PassingFailure):
+    """No reply came in time. A model that repeats itself will do so again, so one more try is enough."""
+
+
 class Unreachable(PassingFailure):
     """The server has not answered a single request, so the address is probably wrong."""
 
@@ -61,7 +65,7 @@ class RetryPolicy:
         self._max_retries, self._backoff, self._max_wait = max_retries, backoff, max_wait
         self._answered = answered
         self._answered_before = answered()
-        self._failures = 0
+        self._failures = self._timeouts = 0
 
     def retrying(self) -> AsyncRetrying:
         return AsyncRetrying(
@@ -86,8 +90,9 @@ class RetryPolicy:
         queued = isinstance(failure, Throttled) and self._answered() > self._answered_before
         self._answered_before = self._answered()
         self._failures += not queued
+        self._timeouts += isinstance(failure, TimedOut)
         allowed = min(1, self._max_retries) if isinstance(failure, Unreachable) else self._max_retries
-        return self._failures > allowed or state.attempt_number > 3 * self._max_retries
+        return self._failures > allowed or self._timeouts > 1 or state.attempt_number > 3 * self._max_retries
 
 
 def _failure(state: RetryCallState) -> PassingFailure:

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from sciwidgets.llm import AsyncChatClient, MemoryReplyCache
-from tests.support.model_server import ModelServer, in_turn
+from sciwidgets.testing import ModelServer, in_turn
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import pytest
 
 from sciwidgets.errors import BudgetExceeded, ConfigError
 from sciwidgets.llm import AsyncChatClient, Budget, Price
-from tests.support.model_server import completion
+from sciwidgets.testing import completion
 
 OK = {"items": []}
 

@@ -5,7 +5,7 @@ import pytest
 
 from sciwidgets.errors import ReplyError, TooLongError
 from sciwidgets.llm import AsyncChatClient, MemoryReplyCache
-from tests.support.model_server import ModelServer, completion
+from sciwidgets.testing import ModelServer, completion
 
 OK = {"items": [{"name": "a"}]}
 

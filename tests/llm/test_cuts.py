@@ -6,7 +6,7 @@ import pytest
 
 from sciwidgets.errors import TooLongError
 from sciwidgets.llm import estimate_tokens
-from tests.support.model_server import completion, prompt_of
+from sciwidgets.testing import completion, prompt_of
 
 OK = {"items": []}
 PROSE = "The galaxy has a large effective radius and a faint stellar halo. "

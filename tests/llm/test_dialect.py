@@ -6,7 +6,7 @@ import pytest
 from pydantic import BaseModel, Field
 
 from sciwidgets.errors import ReplyError
-from tests.support.model_server import failure, prompt_of
+from sciwidgets.testing import failure, prompt_of
 
 OK = {"items": []}
 SCHEMA = {"type": "object", "properties": {"radius": {"type": "string"}}, "required": ["radius"]}

@@ -5,7 +5,7 @@ import pytest
 
 from sciwidgets.errors import BudgetExceeded, ReplyError
 from sciwidgets.llm import AsyncEmbeddingClient
-from tests.support.model_server import Raw, failure
+from sciwidgets.testing import Raw, failure
 
 
 def lengths(request):

@@ -11,7 +11,7 @@ from sciwidgets.errors import AccessError, ConfigError, ServiceError
 from sciwidgets.llm import AsyncChatClient
 from sciwidgets.llm.endpoint import Endpoint
 from sciwidgets.net.proxies import proxy_for
-from tests.support.model_server import DROP, ModelServer, Raw, completion, failure
+from sciwidgets.testing import DROP, ModelServer, Raw, completion, failure
 
 KEY = "sk-made/up+0123456789"
 OK = {"items": []}

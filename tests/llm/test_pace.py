@@ -12,7 +12,7 @@ from sciwidgets.errors import ServiceUnavailable
 from sciwidgets.llm import AsyncChatClient
 from sciwidgets.net import HostRateLimiter, RateLimiter
 from sciwidgets.net.retries import retry_after
-from tests.support.model_server import failure
+from sciwidgets.testing import failure
 
 OK = {"items": []}
 

@@ -6,7 +6,7 @@ import pytest
 
 from sciwidgets.errors import AccessError, ReplyError, ServiceUnavailable, TooLongError
 from sciwidgets.llm import AsyncEmbeddingClient
-from tests.support.model_server import Raw
+from sciwidgets.testing import Raw
 
 
 @pytest.fixture

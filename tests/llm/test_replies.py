@@ -6,7 +6,7 @@ import gzip
 import pytest
 
 from sciwidgets.errors import AccessError, ReplyError, ServiceUnavailable, TooLongError
-from tests.support.model_server import DROP, Raw, completion, failure
+from sciwidgets.testing import DROP, Raw, completion, failure
 
 OK = {"items": []}
 

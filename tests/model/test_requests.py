@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import sciwidgets as sw
 from sciwidgets.papers import read_text
-from tests.support.model_server import ModelServer, completion, prompt_of
+from sciwidgets.testing import ModelServer, completion, prompt_of
 
 FIELDS = "name, radius[kpc]"
 FILLER = "The images were reduced in the usual way, and nothing in them was surprising. " * 15

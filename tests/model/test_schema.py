@@ -8,7 +8,7 @@ import pytest
 from pydantic import BaseModel, Field, field_validator
 
 import sciwidgets as sw
-from tests.support.model_server import ModelServer
+from sciwidgets.testing import ModelServer
 
 PAPER = (
     "DF44 is a round galaxy with a radius of 850 ± 50 pc and 74 clusters, seen by Keck and Gemini.\n\n"

@@ -6,7 +6,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from tests.support.model_server import ModelServer, prompt_of
+from sciwidgets.testing import ModelServer, prompt_of
 
 
 @pytest.fixture(scope="package", autouse=True)

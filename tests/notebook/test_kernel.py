@@ -5,7 +5,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 from nbclient import NotebookClient
 
-from tests.support.model_server import ModelServer, failure
+from sciwidgets.testing import ModelServer, failure
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 TIMEOUT = 60

@@ -7,7 +7,7 @@ import pydantic
 import pytest
 from IPython.core.error import UsageError
 
-from tests.support.model_server import prompt_of
+from sciwidgets.testing import prompt_of
 
 FIELDS = '--fields "name, radius[kpc]"'
 

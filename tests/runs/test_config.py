@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import sciwidgets as sw
-from tests.support.model_server import ModelServer
+from sciwidgets.testing import ModelServer
 from tests.support.papers import honest, write_papers
 
 JOB = "source: papers\nfields: name, radius[kpc]\n"

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import sciwidgets as sw
-from tests.support.model_server import ModelServer
+from sciwidgets.testing import ModelServer
 from tests.support.papers import FIELDS, asked_about, honest, write_papers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux signals, limits and /proc")

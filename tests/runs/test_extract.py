@@ -7,7 +7,7 @@ import pydantic
 import pytest
 
 import sciwidgets as sw
-from tests.support.model_server import ModelServer
+from sciwidgets.testing import ModelServer
 from tests.support.papers import FIELDS, PagedSource, ask, honest, text_of, write_papers
 
 COLUMNS = ["record_id", "name", "radius", "radius_lo", "radius_hi", "radius_text", "context"]

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import sciwidgets as sw
-from tests.support.model_server import ModelServer, failure
+from sciwidgets.testing import ModelServer, failure
 from tests.support.papers import (
     FIELDS,
     PagedSource,
@@ -310,3 +310,14 @@ def test_guarantee_17_an_irrelevant_paper_is_never_fetched():
 def test_guarantee_17_nor_is_an_irrelevant_file_sent(papers, server):
     assert ask(papers, server, relevance="FIC 4").result()["name"].tolist() == ["FIC 4"]
     assert len(server.requests) == 1
+
+
+def test_guarantee_6_a_reply_that_never_ends_is_asked_for_twice_and_fails_alone(papers, server):
+    release = threading.Event()
+    server.reply = lambda request: (asked_about(request) == 2 and release.wait(30), honest(request))[1]
+    run = ask(papers, server, timeout=1)
+    radii = run.result()["radius"].tolist()
+    release.set()
+    assert radii == [1.5, 3.5, 4.5, 5.5, 6.5]
+    assert list(map(asked_about, server.requests)).count(2) == 2
+    assert "timeout of 1 s" in run.papers().set_index("status").loc["failed", "reason"]

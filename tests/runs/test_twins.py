@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import sciwidgets as sw
-from tests.support.model_server import ModelServer
+from sciwidgets.testing import ModelServer
 from tests.support.papers import FIELDS, ask, honest, statuses, text_of
 
 TITLE = "A fictional census of faint galaxies"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import sciwidgets as sw
-from tests.support.model_server import ModelServer
+from sciwidgets.testing import ModelServer
 from tests.support.papers import FIELDS, ask, asked_about, honest, write_papers
 
 

@@ -21,7 +21,7 @@ from sciwidgets.search import (
     SqliteVectorStore,
     backfill,
 )
-from sciwidgets.testing.model_server import ModelServer, failure
+from sciwidgets.testing import ModelServer, failure
 from tests.search.conftest import WordEmbedder, add, ids, vector_of
 
 

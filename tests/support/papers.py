@@ -4,7 +4,7 @@ import re
 
 import sciwidgets as sw
 from sciwidgets.papers import read_text
-from tests.support.model_server import prompt_of
+from sciwidgets.testing import prompt_of
 
 FIELDS = "name, radius[kpc]"
 _STATEMENT = re.compile(r"(FIC \d+) has a radius of ([\d.]+ kpc)")
@@ -35,7 +35,7 @@ def asked_about(request):
 
 def ask(source, server, **arguments):
     """Run the model extractor, with no pause between retries."""
-    service = {name: arguments.pop(name) for name in ("budget", "price") if name in arguments}
+    service = {name: arguments.pop(name) for name in ("budget", "price", "timeout") if name in arguments}
     client = sw.AsyncChatClient(arguments.pop("model", "m"), base_url=server.url, backoff=0, **service)
     return sw.extract(source, arguments.pop("fields", FIELDS), model=client, **arguments)
 

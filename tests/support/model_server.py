@@ -1,1 +1,0 @@
-from sciwidgets.testing.model_server import *  # noqa: F403
