@@ -155,10 +155,8 @@ def test_a_pdf_s_page_is_drawn_with_a_box_on_the_value(extract, pdf):
 
 
 def test_a_value_that_cannot_be_placed_for_sure_gets_no_box_and_a_bad_pdf_fails_alone(extract, pdf):
-    assert (
-        len(draw(pdf.read_bytes(), 1, "Kestrel 6 | 17.5 | 0.58 ± 0.06 | ", "12.0 ± 1.0", " | 1.3")["boxes"])
-        == 1
-    )
+    before, value, after = sw.read_paper(pdf).text.partition("12.0 ± 1.0")
+    assert len(draw(pdf.read_bytes(), 1, before, value, after)["boxes"]) == 1
     assert draw(pdf.read_bytes(), 1, "in other words ", "12.0", " quite elsewhere")["boxes"] == []
     (outcome,) = extract(sw.SAMPLE_FIELDS, pdf).outcomes()
     with pytest.raises(sw.PaperError, match="could not be drawn"):

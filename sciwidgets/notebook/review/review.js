@@ -247,7 +247,9 @@ function render({ model, el }) {
     const typing = event.target.matches("input, select");
     // Holding a key down moves on and on, but decides only once.
     const held = event.repeat && !/^(arrow|page)/.test(key);
-    if (key === "escape" || (key === "enter" && typing && !editor)) stopEditing();
+    if (key === "escape" || (key === "enter" && typing && !event.target.form)) stopEditing();
+    // In a JupyterLab output, Enter does not submit a form by itself.
+    else if (key === "enter" && typing && !event.isComposing) event.target.form.requestSubmit();
     else if (typing || editor || event.ctrlKey || event.metaKey || event.altKey || !KEYS[key]) return;
     else if (!held) KEYS[key]();
     event.preventDefault();
