@@ -13,7 +13,7 @@ import sciwidgets as sw
 from tests.search.conftest import ids
 from tests.support.lab import needs_browser, open_lab
 
-HOSTILE = "<img src=x onerror=window.ran=1> $x$"
+HOSTILE = "<img src=x onerror=window.ran=1>"
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_a_ticked_facet_narrows_the_others_and_not_itself(ws):
 @needs_browser
 def test_search_narrow_follow_a_link_select_and_extract(ws):
     text = f"The galaxy {HOSTILE} is odd. Wren 7 has a radius of 7.5 kpc."
-    ws.add(pd.DataFrame([{"id": HOSTILE, "title": HOSTILE, "text": text, "authors": ["Cole", HOSTILE]}]))
+    ws.add(pd.DataFrame([{"id": HOSTILE, "title": HOSTILE, "text": text, "authors": ["$x$", "Cole"]}]))
     cells = [
         "%load_ext sciwidgets\n%sci_search oil --as picked",
         '%%sci_extract g --from {picked} --fields "name, radius[kpc]" --wait',
@@ -113,6 +113,7 @@ def test_search_narrow_follow_a_link_select_and_extract(ws):
         expect(status).to_have_text("4 papers match")
         expect(output.locator("mark").first).to_have_text("galaxy")
         expect(output.get_by_role("button", name=HOSTILE)).to_be_visible()
+        expect(output).to_contain_text("$x$ et al.")
 
         output.get_by_role("group", name="venue").get_by_label("Code").check()
         expect(output.get_by_role("listitem")).to_have_count(1)

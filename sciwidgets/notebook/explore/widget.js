@@ -37,6 +37,10 @@ function render({ model, el }) {
     send({ query: box.value, mode: mode.value });
   };
   mode.onchange = search;
+  // JupyterLab cancels a line break anywhere in a cell, and with it the form's own submission.
+  box.onkeydown = (event) => {
+    if (event.key === "Enter" && !event.isComposing) search(event);
+  };
   const status = make("span", { role: "status" });
   const chosen = make("span", { className: "sciw-chosen" });
   const facets = make("aside", { ariaLabel: "Facets" });
