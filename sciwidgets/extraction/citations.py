@@ -22,7 +22,7 @@ _OWN_WORK = re.compile(
 _BORROWED = re.compile(
     r"\b(?:previous(?:ly)?|earlier|literature|(?:other|prior) (?:stud(?:y|ies)|works?|authors)|they"
     r"|(?:reported|found|measured|obtained|published) (?:by(?= [A-Z][a-z])|elsewhere)|(?:was|were"
-    r"|been) reported)\b"
+    r"|been) reported|(?:Previous|Earlier|Prior|Other) (?:stud(?:y|ies)|works?|authors|reports?))\b"
 )
 _ADOPTED = re.compile(r"\b(?:adopt|assum|tak(?:e|en|ing)\b|use[ds]?\b|previous|earlier)", re.IGNORECASE)
 # Past one of these, a citation is for another value.

@@ -39,6 +39,9 @@ class CutDetector:
             return True
         rate = len(text) / reported.prompt
         if _is_window(reported.prompt) and not math.isclose(rate, self._last_rate, rel_tol=_SAME_RATE):
+            # Estimates are too rough to show a slight cut, and a needless split loses no value.
+            if self._by_estimate and _is_whole_window(reported.prompt):
+                return True
             return reported.prompt < _LOW_AT_A_WINDOW * self._by_estimate * estimate_tokens(text)
         self._last_rate = rate
         return False
@@ -58,3 +61,8 @@ class CutDetector:
 def _is_window(count: int) -> bool:
     """Ollama keeps all or half of a window, give or take a few leading tokens: 4,095 or 2,050 of 4,096."""
     return any((count + 1) % step <= 5 for step in (256, 500))
+
+
+def _is_whole_window(count: int) -> bool:
+    """One whole prompt in 300 has such a count by chance."""
+    return count % 1024 in (0, 1023) or count % 1000 == 0

@@ -52,7 +52,7 @@ class Message(NamedTuple):
         if self.is_blank:
             raise ReplyError(f"The reply has no content (finish reason: {self.finish_reason or 'none'}).")
         value = parse_reply(self.content)
-        if isinstance(value, dict) and value.keys() == {"error"} and value["error"]:
+        if isinstance(value, dict) and [key for key in value if value[key]] == ["error"]:
             raise ReplyError(f"The model answered with an error: {str(value['error'])[:300]}")
         return value
 

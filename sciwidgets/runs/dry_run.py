@@ -58,6 +58,7 @@ def dry_run(parts: dict[str, Any]) -> Estimate:
         relevance=None if paid_filter else real.relevance,
         workspace=real.workspace,
         total_limit=real.total_limit,
+        shard=real.shard,
     )
     with real.workspace:
         try:

@@ -25,8 +25,9 @@ def counting(count, **extra):
         (2048, 2048, PROSE * 200),
         (1000, 1000, PROSE * 110),
         (10_000, 5002, PROSE * 800),
+        (4096, 4095, PROSE * 305),
     ],
-    ids=["halved prose", "halved table", "cut to the window", "small window", "odd window"],
+    ids=["halved prose", "halved table", "cut to the window", "small window", "odd window", "slight cut"],
 )
 async def test_a_cut_prompt_is_noticed(connect, window, kept, text):
     client, _ = connect(

@@ -56,6 +56,7 @@ async def test_a_passing_failure_is_retried(connect, passing):
         (failure(403, "Your input was flagged by moderation"), ReplyError, "flagged", 1),
         (failure(200, "Something odd"), ReplyError, "Something odd", 1),
         (completion({"error": "I cannot read this"}), ReplyError, "cannot read", 1),
+        (completion({"items": [], "error": "I cannot read this"}), ReplyError, "cannot read", 1),
         (completion(None, refusal="I will not"), ReplyError, "I will not", 1),
         (completion(OK, "content_filter"), ReplyError, "filter", 1),
         (completion("", reasoning_content='{"items": []}'), ReplyError, "no content", 2),

@@ -167,6 +167,8 @@ async def test_a_quoted_value_is_marked_and_an_own_statement_is_preferred(extrac
     assert (entity.claims[1].cited, entity["context"]) == (True, "cited")
     (entity,) = await extract(f"{quoted}\n\nWe find that DF44 has a radius of 4.7 kpc.", item)
     assert not entity.claims[1].cited
+    (entity,) = await extract("Previous work found that DF44 has a radius of 4.7 kpc.", item)
+    assert entity.claims[1].cited
 
 
 async def test_context_is_kept_only_in_the_papers_words(extract):

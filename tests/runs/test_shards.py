@@ -87,3 +87,8 @@ def test_only_a_workspace_is_merged(tmp_path):
         with pytest.raises(sw.WorkspaceError, match="not a sciwidgets workspace"):
             workspace.merge("notes.db")
     assert not (tmp_path / "missing.db").exists()
+
+
+def test_the_estimate_of_a_shard_counts_only_its_papers(tmp_path):
+    papers = write_papers(tmp_path / "papers", 8)
+    assert [sw.estimate(papers, FIELDS, shard=(number, 2)).papers for number in (0, 1)] == [5, 3]
