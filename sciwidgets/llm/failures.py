@@ -76,9 +76,12 @@ def read_reply(response: Response, endpoint: Endpoint) -> dict[str, Any]:
 
 def _load(text: str) -> Any:
     # OpenRouter may report an error as one event of a stream.
-    events = (line[5:] for line in text.splitlines() if line.startswith("data:") and '"error"' in line)
+    if not text.lstrip().startswith(("{", "[")):
+        text = next(
+            (line[5:] for line in text.splitlines() if line.startswith("data:") and '"error"' in line), ""
+        )
     try:
-        body = json.loads(text if text.lstrip().startswith(("{", "[")) else next(events, ""))
+        body = json.loads(text)
     except (ValueError, RecursionError):
         return None
     # Gemini wraps its errors in a list.

@@ -93,7 +93,13 @@ class HttpClient:
     ) -> T:
         """Return `read(response)`. The request is sent again while `read` raises `PassingFailure`."""
         policy = RetryPolicy(self._max_retries, self._backoff, self._max_wait, lambda: self.answered)
-        return await policy.retrying()(self._attempt, method, url, read, headers, body)
+        while True:
+            try:
+                return await self._attempt(method, url, read, headers, body)
+            except PassingFailure as failure:
+                if (wait := policy.wait_after(failure)) is None:
+                    raise
+            await asyncio.sleep(wait)
 
     async def aclose(self) -> None:
         self._dismissed_until = 0.0

@@ -9,8 +9,6 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
-
 from sciwidgets.errors import ServiceUnavailable
 
 logger = logging.getLogger(__name__)
@@ -65,42 +63,22 @@ class RetryPolicy:
         self._max_retries, self._backoff, self._max_wait = max_retries, backoff, max_wait
         self._answered = answered
         self._answered_before = answered()
-        self._failures = self._timeouts = 0
+        self._attempts = self._failures = self._timeouts = 0
 
-    def retrying(self) -> AsyncRetrying:
-        return AsyncRetrying(
-            retry=retry_if_exception_type(PassingFailure),
-            wait=self._wait,
-            stop=self._stop,
-            before_sleep=_log_retry,
-            reraise=True,
-        )
-
-    def _wait(self, state: RetryCallState) -> float:
-        failure = _failure(state)
-        if failure.retry_after:
-            return failure.retry_after
+    def wait_after(self, failure: PassingFailure) -> float | None:
+        """The seconds until the next attempt, or None if there is to be none."""
         # Rate limits are mostly counted by the minute, which five waits that triple will span.
         growth = 3.0 if isinstance(failure, Throttled) else 2.0
-        return min(self._max_wait, self._backoff * growth ** min(self._failures, 20) * random.uniform(1, 1.2))
-
-    def _stop(self, state: RetryCallState) -> bool:
-        failure = _failure(state)
+        backoff = self._backoff * growth ** min(self._failures, 20) * random.uniform(1, 1.2)
         # Being throttled while others get through is a queue, not an outage.
         queued = isinstance(failure, Throttled) and self._answered() > self._answered_before
         self._answered_before = self._answered()
+        self._attempts += 1
         self._failures += not queued
         self._timeouts += isinstance(failure, TimedOut)
         allowed = min(1, self._max_retries) if isinstance(failure, Unreachable) else self._max_retries
-        return self._failures > allowed or self._timeouts > 1 or state.attempt_number > 3 * self._max_retries
-
-
-def _failure(state: RetryCallState) -> PassingFailure:
-    assert state.outcome is not None
-    failure = state.outcome.exception()
-    assert isinstance(failure, PassingFailure)
-    return failure
-
-
-def _log_retry(state: RetryCallState) -> None:
-    logger.info("%s Trying again in %.1f s.", _failure(state), state.upcoming_sleep)
+        if self._failures > allowed or self._timeouts > 1 or self._attempts > 3 * self._max_retries:
+            return None
+        wait = failure.retry_after or min(self._max_wait, backoff)
+        logger.info("%s Trying again in %.1f s.", failure, wait)
+        return wait

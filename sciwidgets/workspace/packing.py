@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,7 +12,11 @@ T = TypeVar("T")
 
 
 def pack(value: Any) -> str:
-    # The standard encoder escapes lone surrogates, which SQLite and msgspec's own encoder refuse.
+    with suppress(UnicodeEncodeError):
+        # A null may stand for NaN or infinity.
+        if b"null" not in (packed := msgspec.json.encode(value, enc_hook=_plain)):
+            return packed.decode()
+    # The standard encoder keeps those, and escapes the lone surrogates that SQLite refuses.
     return _encode(msgspec.to_builtins(value, enc_hook=_plain))
 
 
