@@ -72,7 +72,7 @@ def default_workspace(shell: InteractiveShell) -> Any:
 def over_defaults(defaults: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     """The defaults, then the job file that `given` names, then the rest of `given`."""
     flags = {name: value for name, value in given.items() if name != "config"}
-    job = sw.load_config(given["config"]).arguments() if "config" in given else {}
+    job = sw.load_config(str(given["config"])).arguments() if "config" in given else {}
     return layered(defaults, job, flags)
 
 

@@ -9,14 +9,21 @@ import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from IPython.core.error import UsageError
-from IPython.core.magic import Magics, line_cell_magic, line_magic, magics_class, no_var_expand
+from IPython.core.magic import (
+    Magics,
+    line_cell_magic,
+    line_magic,
+    magics_class,
+    needs_local_scope,
+    no_var_expand,
+)
 
 import sciwidgets as sw
 from sciwidgets.errors import SciwidgetsError
 from sciwidgets.notebook.defaults import over_defaults, session_defaults
 from sciwidgets.notebook.mistakes import one_line_errors
 from sciwidgets.notebook.options import NOTEBOOK_FLAGS, split_cell
-from sciwidgets.notebook.variables import fill, variables_read
+from sciwidgets.notebook.variables import Variables, fill, variables_read
 from sciwidgets.options import Parser, job_arguments
 
 if TYPE_CHECKING:
@@ -62,9 +69,10 @@ class SciMagics(Magics):
         self.started: dict[str, _Started] = {}
 
     @no_var_expand
+    @needs_local_scope
     @line_cell_magic
-    def sci_extract(self, line: str, cell: str | None = None) -> None:
-        if monitor := self._start(line, cell):
+    def sci_extract(self, line: str, cell: str | None = None, local_ns: Variables | None = None) -> None:
+        if monitor := self._start(line, cell, {**self.shell.user_ns, **(local_ns or {})}):
             interrupted = False
             try:
                 _block(monitor.run)
@@ -77,7 +85,7 @@ class SciMagics(Magics):
 
     async def extract_awaited(self, line: str, cell: str) -> None:
         """What `CellTransformer` puts in the place of a magic that has `--wait`."""
-        if monitor := self._start(line, cell):
+        if monitor := self._start(line, cell, self.shell.user_ns):
             interrupted = False
             try:
                 await _finished(monitor.run)
@@ -100,14 +108,14 @@ class SciMagics(Magics):
 
         nest_asyncio2.apply()
 
-    def _start(self, line: str, cell: str | None) -> Monitor | None:
+    def _start(self, line: str, cell: str | None, variables: Variables) -> Monitor | None:
         """Do what the options ask. Returns the run's monitor if the cell has to wait for it."""
         words, prompt = split_cell(line, cell)
         if not words or "--help" in words or "-h" in words:
             print(HELP)
             return None
         with one_line_errors():
-            arguments = self._arguments(words, prompt)
+            arguments = self._arguments(words, prompt, variables)
             wait = arguments.pop("wait", False)
             if arguments.pop("estimate", False):
                 print(sw.estimate(**arguments))
@@ -116,14 +124,12 @@ class SciMagics(Magics):
         self.shell.user_ns[monitor.name] = monitor.run
         return monitor if wait else None
 
-    def _arguments(self, words: list[str], prompt: str) -> dict[str, Any]:
+    def _arguments(self, words: list[str], prompt: str, variables: Variables) -> dict[str, Any]:
         options, rest = _PARSER.parse(words)
         name = _run_name(rest)
         if name in {options.schema, *variables_read(" ".join(words))}:
             raise UsageError(f"The run would replace {name}, which it reads. Give the run another name.")
-        given = job_arguments(
-            options, NOTEBOOK_FLAGS, lambda flag, text: fill(flag, text, self.shell.user_ns)
-        )
+        given = job_arguments(options, NOTEBOOK_FLAGS, lambda flag, text: fill(flag, text, variables))
         if prompt and "prompt" in given:
             raise UsageError("There are two prompts: --prompt and the body of the cell. Keep one.")
         given |= {"name": name, "prompt": prompt} if prompt else {"name": name}

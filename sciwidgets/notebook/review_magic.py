@@ -51,6 +51,8 @@ class ReviewMagics(Magics):
             if len(names) > 1:
                 raise UsageError(f"Name one run. For example: {_PARSER.example}")
             given = job_arguments(options, _FLAGS, lambda flag, text: fill(flag, text, self.shell.user_ns))
+            if given.get("audit", 1) < 1:
+                raise UsageError("--audit takes the number of values to check, such as 50.")
             run = self._run(names[0] if names else None, given.get("workspace"))
             display((run.audit(given["audit"]) if "audit" in given else run).review())
 

@@ -64,7 +64,7 @@ class RunsMagics(Magics):
                 case ["reopen" | "open", run, "as", variable]:
                     self._reopen(run, variable, workspace)
                 case ["save", run, path]:
-                    self._find(run, workspace).to_yaml(path)
+                    self._find(run, workspace).to_yaml(str(path))
                     print(f"Saved. To run it in a terminal: sciwidgets run {path}")
                 case _:
                     raise UsageError("Write list, cancel NAME, reopen NAME or save NAME JOB.yaml.")
@@ -85,7 +85,7 @@ class RunsMagics(Magics):
             getattr(default, "path", default),
             *(run.workspace.path for run in started_runs(self.shell).values()),
         ]
-        known = dict.fromkeys(Path(path).expanduser().resolve() for path in used)
+        known = dict.fromkeys(Path(str(path)).expanduser().resolve() for path in used)
         paths = [workspace] if workspace else [path for path in known if path.exists()]
         tables = [list_runs(path) for path in paths]
         if not sum(map(len, tables)):

@@ -93,7 +93,7 @@ class Audit:
         return open_view("review", self._review, audit=self)
 
     def __repr__(self) -> str:
-        drawn = f"{self.size:,} random values of {self.population:,}"
+        drawn = f"{self.size:,} random value{'s' * (self.size > 1)} of {self.population:,}"
         if (interval := self.interval) is None:
             return f"Audit of {drawn}: {self.checked:,} checked so far. The error rate follows the last."
         rate = f"{self.errors:,} wrong, an error rate of {self.error_rate:.1%}"

@@ -50,7 +50,8 @@ class Doubts:
                 claim = value.claim
                 if not claim.linked:
                     found.append((value, "unlinked"))
-                if claim.field != row.label_field and (value.decision is None or value.in_table):
+                comparable = claim.field != row.label_field and not row.holds_list(claim.field)
+                if comparable and (value.decision is None or value.in_table):
                     by_field[claim.field].append((at, value))
         names = pd.DataFrame({"name": [row.label for row in rows], "paper": [row.record_id for row in rows]})
         objects, papers = object_codes(names["name"], names["paper"]), pd.factorize(names["paper"])[0]
@@ -88,7 +89,7 @@ class Doubts:
         if kind:
             typical = self._typical[value.field]
             slip = ", as if it were in another unit" if kind == "unit slip" else ""
-            usual = f"{written_numbers(float(f'{typical:.2g}'), None, None)} {value.shown.unit}".strip()
+            usual = f"{written_numbers(float(f'{typical:.2g}'))} {value.shown.unit}".strip()
             return f"Far from the other values of {value.field}, whose median is {usual}{slip}."
         return ""
 

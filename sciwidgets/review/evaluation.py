@@ -34,10 +34,11 @@ class Evaluation:
 
     @in_bulk()
     def __init__(self, review: Review, table: Any, *, reviewed: bool, only_labelled: bool) -> None:
-        labels = Labels(table, review.fields, PaperNames(review.outcomes()))
-        sheets = [
-            sheet for key, sheet in review.sheets().items() if labels.papers is None or key in labels.papers
-        ]
+        read = review.sheets()
+        rows = [row for sheet in read.values() for row in sheet.rows]
+        lists = {field.name for field in review.fields if any(row.holds_list(field.name) for row in rows)}
+        labels = Labels(table, review.fields, PaperNames(review.outcomes()), lists)
+        sheets = [sheet for key, sheet in read.items() if labels.papers is None or key in labels.papers]
         scored = [field.name for field in labels.fields]
         extracted = [entry for entry in table_entries(sheets, reviewed) if entry.claim.field in scored]
         if only_labelled:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence, Set
 from typing import Any
 
 import pandas as pd
@@ -25,6 +26,7 @@ from sciwidgets.records import Claim
 from sciwidgets.review.entries import Entry
 from sciwidgets.review.paper_names import PaperNames
 from sciwidgets.review.readings import bare_claim
+from sciwidgets.review.rows import unmarked
 from sciwidgets.tables import read_table
 
 _PAPER_COLUMNS = ("record id", "paper", "paper id", "file", "filename", "doi", "arxiv", "pmid", "source")
@@ -35,7 +37,8 @@ _PARTS = ("lo", "hi", "err", "error", "text")
 class Labels:
     """`papers` is None if the table does not say which paper a value is from."""
 
-    def __init__(self, table: Any, fields: Sequence[Field], known: PaperNames) -> None:
+    def __init__(self, table: Any, fields: Sequence[Field], known: PaperNames, lists: Set[str]) -> None:
+        """`lists` names the fields whose cells hold several values."""
         self._cells = _text_columns(table)
         self._columns = _field_columns(list(self._cells), fields)
         self._used = {column for column, _ in self._columns.values()}
@@ -52,14 +55,13 @@ class Labels:
                 f"No column of the labels is named like a field ({_listed(f.name for f in fields)}). "
                 f"They have {_listed(self._cells)}. Rename them."
             )
-        contexts = self._take("context") or [""] * len(names)
+        # The labels may be a run's own table, corrected in a spreadsheet.
+        contexts = list(map(unmarked, self._take("context") or [""] * len(names)))
         self.entries = [
-            Entry(record_id, name, context, claim, _rounding(claim, self._columns[field.name][1]))
+            Entry(record_id, names[at], contexts[at], claim, _rounding(claim, self._columns[field.name][1]))
             for field in self.fields
-            for record_id, name, context, claim in zip(
-                record_ids, names, contexts, self._claims(field), strict=True
-            )
-            if claim and record_id is not None
+            for at, claim in self._claims(field, field.name in lists)
+            if (record_id := record_ids[at]) is not None
         ]
         parts = {f"{column}_{part}" for column in self._used for part in _PARTS}
         if unused := [column for column in self._cells if column not in self._used | parts]:
@@ -109,35 +111,49 @@ class Labels:
             self.notes.append(f"Labels left out, as their papers are not in the run: {_listed(strangers)}.")
         return [found[name][0] if found[name] else None for name in cells]
 
-    def _claims(self, field: Field) -> Iterator[Claim | None]:
+    def _claims(self, field: Field, is_list: bool) -> Iterator[tuple[int, Claim]]:
+        """Each with the position of its row."""
         column, heading = self._columns[field.name]
-        cells = self._cells[column]
+        cells = list(enumerate(self._cells[column]))
+        if is_list:
+            cells = [(at, item.strip(" []'\"")) for at, cell in cells for item in re.split("[;,]", cell)]
         if field.is_text:
-            yield from (bare_claim(field.name, cell, "") if cell else None for cell in cells)
+            yield from ((at, bare_claim(field.name, cell, "")) for at, cell in cells if cell)
             return
-        values, lows, highs = (
-            self._measurements(name, heading, field) if name in self._cells else [None] * len(cells)
-            for name in (column, f"{column}_lo", f"{column}_hi")
+        units = self._units(column) if field.unit else None
+        values = _measurements(column, cells, units, heading, field)
+        lows, highs = (
+            _measurements(name, list(enumerate(self._cells[name])), units, heading, field)
+            if name in self._cells and not is_list
+            else [None] * len(cells)
+            for name in (f"{column}_lo", f"{column}_hi")
         )
-        for found, low, high in zip(values, lows, highs, strict=True):
+        for (at, _), found, low, high in zip(cells, values, lows, highs, strict=True):
             if found is None and (bound := low or high):
                 found = replace(bound, value=None, lo=low and low.value, hi=high and high.value)
-            if found is None:
-                yield None
-            else:
+            if found is not None:
                 claim = bare_claim(field.name, found.text, "")
-                yield replace(claim, value=found.value, lo=found.lo, hi=found.hi, unit=field.unit or "")
+                yield at, replace(claim, value=found.value, lo=found.lo, hi=found.hi, unit=field.unit or "")
 
-    def _measurements(self, column: str, heading: Heading, field: Field) -> Iterator[Measurement | None]:
-        cells = self._cells[column]
-        for number, (cell, found) in enumerate(zip(cells, parse_column(cells, heading), strict=True), 1):
-            where = f"In row {number} of the labels, under {column!r}"
-            if found is None and not is_blank(cell):
-                raise QuantityError(f"{where}: {cell!r} is not one measurement.")
-            try:
-                yield convert(found, field.unit) if found and found.unit and field.unit else found
-            except UnitError as error:
-                raise UnitError(f"{where}: {error}") from None
+    def _units(self, column: str) -> list[str] | None:
+        """Those of `radius_unit`, or of `unit` where only one field can be meant."""
+        stems = [f"{_plain(column)} ", *([""] if sum(bool(each.unit) for each in self.fields) == 1 else [])]
+        return self._take(*(stem + word for stem in stems for word in ("unit", "units")))
+
+
+def _measurements(
+    column: str, cells: list[tuple[int, str]], units: list[str] | None, heading: Heading, field: Field
+) -> Iterator[Measurement | None]:
+    for (at, cell), found in zip(cells, parse_column([cell for _, cell in cells], heading), strict=True):
+        where = f"In row {at + 1} of the labels, under {column!r}"
+        if found is None and not is_blank(cell):
+            raise QuantityError(f"{where}: {cell!r} is not one measurement.")
+        if found and units and not found.unit:
+            found = replace(found, unit=units[at])
+        try:
+            yield convert(found, field.unit) if found and found.unit and field.unit else found
+        except UnitError as error:
+            raise UnitError(f"{where}: {error}") from None
 
 
 def _rounding(claim: Claim, heading: Heading) -> tuple[float, float] | None:
@@ -154,7 +170,10 @@ def _text_columns(table: Any) -> dict[str, list[str]]:
     if isinstance(table, str | os.PathLike):
         table = read_table(table, text=True)
     elif isinstance(table, list | dict):
-        table = pd.DataFrame(table)
+        try:
+            table = pd.DataFrame(table)
+        except ValueError:
+            raise ColumnError("Give the labels as a list of rows, or as columns of one length.") from None
     if not isinstance(table, pd.DataFrame):
         raise ConfigError(f"The labels must be a DataFrame or a file's path, not {type(table).__name__}.")
     if any(name is not None and name not in table.columns for name in table.index.names):

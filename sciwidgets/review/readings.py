@@ -11,14 +11,16 @@ from msgspec.structs import replace
 
 from sciwidgets.errors import ConfigError, QuantityError
 from sciwidgets.extraction.fields import Field
-from sciwidgets.quantities import Measurement, compatible, convert, parse_quantity
+from sciwidgets.quantities import Measurement, compatible, convert, parse_quantity, printed_step
 from sciwidgets.records import Claim, Place
 
 NOWHERE = Place(0, 0)
 # In `extractor`, for a value that a person gave.
 BY_REVIEW = "review"
 
-_PRINTED_DIGITS = 9
+_FEWEST_DIGITS = 3
+# A number is exact if this many digits give it to within this share. An error is noisier.
+_EXACT_VALUE, _EXACT_ERROR = (9, 1e-13), (4, 1e-6)
 _PLAIN_RANGE = (1e-3, 1e5)
 
 
@@ -74,31 +76,39 @@ def written(claim: Claim, *, unit: bool = False) -> str:
     """As the table holds it, in a form that `parse_quantity` reads back: `(2.1 ± 0.3) × 10^8`."""
     if isinstance(claim.value, str):
         return claim.value
-    text = written_numbers(claim.value, claim.lo, claim.hi)
+    step = printed_step(claim.text)
+    digits = max(_FEWEST_DIGITS, 1 + math.floor(1e-9 - math.log10(step))) if step else _FEWEST_DIGITS
+    text = written_numbers(claim.value, claim.lo, claim.hi, digits)
     return f"{text} {claim.unit}" if unit and claim.unit else text
 
 
-def written_numbers(value: float | None, lo: float | None, hi: float | None) -> str:
+def written_numbers(
+    value: float | None, lo: float | None = None, hi: float | None = None, digits: int = _FEWEST_DIGITS
+) -> str:
+    """Every digit that a paper printed, but only `digits` of the endless ones that a conversion makes."""
     if value is None:
-        if lo is None or hi is None:
-            sign, bound = ("<", hi) if lo is None else (">", lo)
-            return "" if bound is None else f"{sign} {written_numbers(bound, None, None)}"
-        return f"{written_numbers(lo, None, None)} to {written_numbers(hi, None, None)}"
+        low, high = ("" if end is None else written_numbers(end, digits=digits) for end in (lo, hi))
+        return f"{low} to {high}" if low and high else f"> {low}" if low else high and f"< {high}"
     plain = not value or not math.isfinite(value) or _PLAIN_RANGE[0] <= abs(value) < _PLAIN_RANGE[1]
     exponent = 0 if plain else math.floor(math.log10(abs(value)))
     scale, power = 10.0**exponent, f" × 10^{exponent}" if exponent else ""
-    middle = _number(value / scale, 4)
+    middle = _rounded(value / scale, digits, _EXACT_VALUE)
     if lo is None or hi is None:
         return middle + power
-    up, down = _number((hi - value) / scale, 2), _number((value - lo) / scale, 2)
+    up, down = (_rounded(error / scale, 2, _EXACT_ERROR) for error in (hi - value, value - lo))
+    places = max(_places(up), _places(down))
+    if _places(middle) < places:
+        middle = f"{value / scale:.{places}f}"
+    up, down = (f"{float(error):.{places}f}" for error in (up, down))
     text = f"{middle} ± {up}" if up == down else f"{middle} +{up}/-{down}"
     return f"({text}){power}" if power else text
 
 
-def _number(number: float, digits: int) -> str:
-    """Every digit that a paper printed, but only a few of the endless ones that a conversion makes."""
-    printed = float(f"{number:.{_PRINTED_DIGITS}g}")
-    if digits < 4 or not math.isclose(printed, number, rel_tol=1e-13):
-        short = float(f"{number:.4g}")
-        printed = short if math.isclose(short, number, rel_tol=1e-6) else float(f"{number:.{digits}g}")
-    return f"{Decimal(f'{printed:.{_PRINTED_DIGITS}g}'):f}"
+def _rounded(number: float, digits: int, exact: tuple[int, float]) -> str:
+    most, noise = exact
+    is_exact = math.isclose(float(f"{number:.{most}g}"), number, rel_tol=noise)
+    return f"{Decimal(f'{number:.{most if is_exact else digits}g}'):f}"
+
+
+def _places(number: str) -> int:
+    return len(number.partition(".")[2])

@@ -26,7 +26,8 @@ from sciwidgets.workspace import Outcome
 
 # A smaller sample may have been checked by chance.
 _SMALLEST_AUDIT = 20
-_RAISED = re.compile(r"([\^_])\{([^{}]{1,30})\}|(\^)([-−+]?\d+|[a-z]\b)")
+_ERRORS = re.compile(r"(?:\^\{| (?=\+))([^{}\s]{1,30})(?:\}_\{|/(?=-))([^{}\s)]{1,30})\}?")
+_RAISED = re.compile(r"([\^_])(?:\{([^{}]{1,30})\}|((?<=\^)[-−+]?\d+|[⊙*]|[a-z]\b))")
 
 
 @in_bulk()
@@ -113,9 +114,13 @@ def _with_tags(text: str) -> str:
 
     def tag(found: re.Match[str]) -> str:
         name = "sub" if found[1] == "_" else "sup"
-        return f"<{name}>{found[2] or found[4]}</{name}>"
+        return f"<{name}>{found[2] or found[3]}</{name}>"
 
-    return _RAISED.sub(tag, escape(text))
+    def stacked(found: re.Match[str]) -> str:
+        up, down = (error.replace("-", "−") for error in found.groups())
+        return f'<span class="errors"><span>{up}</span> <span>{down}</span></span>'
+
+    return _RAISED.sub(tag, _ERRORS.sub(stacked, escape(text)))
 
 
 def _marked(claim: Claim) -> Markup:

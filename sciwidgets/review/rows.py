@@ -14,6 +14,7 @@ from sciwidgets.review.readings import squeezed, written
 from sciwidgets.workspace.reviews import Decision, Origin
 
 _MARKS = ("cited", "retracted")
+_SWITCHES = {"true": True, "yes": True, "false": False, "no": False}
 
 # A value's paper, row and field, and which of the cell's values it is. It outlasts a decision.
 Spot = tuple[str, int, str, int]
@@ -76,12 +77,8 @@ class Row(Struct, eq=False):
 
     @property
     def context(self) -> str:
-        """Without the marks, which say nothing of which value this is."""
         context = self.cells.get("context")
-        if not context:
-            return ""
-        parts = str(context).split("; ")
-        return "; ".join(part for part in parts if part not in _MARKS and not part.startswith("unlinked "))
+        return unmarked(str(context)) if context else ""
 
     @property
     def marked_context(self) -> str:
@@ -104,6 +101,9 @@ class Row(Struct, eq=False):
 
     def of(self, field: str) -> list[Value]:
         return [value for value in self.values if value.claim.field == field]
+
+    def holds_list(self, field: str) -> bool:
+        return isinstance(self.cells.get(field), list)
 
     def siblings(self, field: str) -> tuple[tuple[str, str], ...]:
         """What the extractor found in the row's other fields."""
@@ -144,6 +144,12 @@ class Row(Struct, eq=False):
         return [value.claim for value in self.values if value.origin == "extracted"]
 
 
+def unmarked(context: str) -> str:
+    """Without the marks, which say nothing of which value this is."""
+    parts = context.split("; ")
+    return "; ".join(part for part in parts if part not in _MARKS and not part.startswith("unlinked "))
+
+
 def _fill(cells: dict[str, Any], field: Field, claims: list[Claim]) -> None:
     before = cells.get(field.name)
     if isinstance(before, list):
@@ -154,4 +160,5 @@ def _fill(cells: dict[str, Any], field: Field, claims: list[Claim]) -> None:
     cells.update(
         (column, part) for column, part in zip(field.columns, parts, strict=False) if column in cells
     )
-    cells[field.name] = parts[0]
+    is_switch = claim and isinstance(before, bool)
+    cells[field.name] = _SWITCHES.get(str(parts[0]).casefold(), parts[0]) if is_switch else parts[0]

@@ -77,7 +77,8 @@ def _by_name(
 ) -> list[Value]:
     name = review.field(field).name if field is not None else None
     sheets = _papers(review, paper)
-    rows = [row for sheet in sheets for row in sheet.rows_named(label) if bool(row.rejection) == dropped]
+    named = [row for sheet in sheets for row in sheet.rows_named(label)]
+    rows = [row for row in named if (_rejected(row, name) if dropped else not row.rejection)]
     if not rows and not dropped:
         advice = _did_you_mean(label, {row.label for sheet in sheets for row in sheet.rows})
         raise ConfigError(f"{paper or 'The table'} has no object named {label!r}. {advice}")
@@ -92,9 +93,17 @@ def _by_name(
             f"{label} has {len(rows)} rows: {found}. "
             "Choose with paper= or context=, or pass a row of .claims()."
         )
+    if dropped:
+        return _rejected(rows[0], name)
     values = rows[0].of(name) if name else rows[0].values
     # A value that was added in the place of a rejected one.
     return [value for value in values if name and value.origin == "added"] or values
+
+
+def _rejected(row: Row, field: str | None) -> list[Value]:
+    """By the extractor's checks or in review. A value of a rejected row comes back with its name."""
+    values = (value for value in row.values if row.rejection or value.verdict == "rejected")
+    return [value for value in values if field in (None, value.field) or value.is_name]
 
 
 def _by_listing(sheets: Mapping[str, Sheet], listed: Any) -> list[Value]:

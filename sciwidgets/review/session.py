@@ -93,6 +93,9 @@ class Review:
 
     def decide(self, values: Iterable[Value], verdict: Verdict, typed: Any = None, note: str = "") -> None:
         """Accept, reject or correct. To accept or correct a rejection is to restore it."""
+        values = list(values)
+        if verdict == "corrected" and len({(value.row, value.field) for value in values}) < len(values):
+            raise ConfigError("This cell holds several values. Pass the row of .claims() to correct.")
         self._save([self._decision(value, verdict, typed, note) for value in values])
 
     def add(self, row: Row, field: Field, typed: Any, note: str = "") -> None:

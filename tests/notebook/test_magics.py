@@ -250,3 +250,9 @@ def test_loading_again_adds_nothing(shell):
     transformers = list(shell.input_transformers_post)
     shell.run_line_magic("reload_ext", "sciwidgets")
     assert shell.input_transformers_post == transformers
+
+
+def test_in_a_function_its_own_variables_come_first(shell, papers):
+    magic = '%sci_extract g --from papers/wren-{n}.md --fields "name, radius[kpc]" --wait'
+    shell.run_cell(f"n = 1\ndef read(n):\n    {magic}\nread(2)").raise_error()
+    assert shell.user_ns["g"].result()["name"].item() == "Wren 2"

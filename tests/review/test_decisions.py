@@ -6,6 +6,7 @@ import pydantic
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import BaseModel
 
 import sciwidgets as sw
 from sciwidgets.processors import NumericRangeValidator
@@ -285,3 +286,43 @@ def test_a_value_is_shown_with_every_printed_digit_and_can_be_typed_back(digits,
     assert (read.value, read.lo, read.hi) == pytest.approx(
         (value, lo, hi), rel=1e-9, abs=10.0**exponent / 1e6
     )
+
+
+@pytest.mark.parametrize(
+    ("printed", "shown"),
+    [
+        ("3.5247485912 ± 0.0000000038 kpc", "3.5247485912 ± 0.0000000038 kpc"),
+        ("2458765.12345 kpc", "2.45876512345 × 10^6 kpc"),
+        ("1.20 ± 0.23 kpc", "1.20 ± 0.23 kpc"),
+        ("1234.567 ± 0.002 ly", "0.37851996 ± 0.00000061 kpc"),
+        ("1200 ly", "0.3679 kpc"),
+    ],
+)
+def test_a_value_is_shown_as_precisely_as_it_was_printed(run, printed, shown):
+    run.correct("Lark 2", "radius", printed)
+    assert run.decisions()["value"].item() == shown
+
+
+def test_what_was_rejected_in_review_can_be_restored_by_name(run):
+    before = run.result()
+    run.reject("Lark 2", "radius")
+    run.reject("Lark 3")
+    run.restore("Lark 2", "radius")
+    run.restore("Lark 3")
+    assert run.result().drop(columns="reviewed").equals(before)
+    assert run.rejections().empty
+
+
+def test_the_items_of_a_list_are_no_rivals_and_are_corrected_and_scored_one_by_one(ask, papers):
+    class Galaxy(BaseModel):
+        name: str
+        bands: list[str]
+
+    (papers / "census.md").write_text("# Bands\n\nLark 1 was seen in the V and R bands.\n")
+    run = ask({"name": "Lark 1", "bands": ["V", "R"]}, fields=None, schema=Galaxy)
+    assert run.queue().empty
+    with pytest.raises(sw.ConfigError, match="several values"):
+        run.correct("Lark 1", "bands", "I")
+    run.correct(run.claims().query("value == 'R'"), "I")
+    assert run.evaluate([{"name": "Lark 1", "bands": "I; V"}]).misses.empty
+    assert run.evaluate(run.result(), reviewed=False).precision == 0.5

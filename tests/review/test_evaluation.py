@@ -157,3 +157,21 @@ def test_only_runs_with_something_in_common_are_compared(run, extract):
         run.compare(extract("name, mass[Msun]"))
     with pytest.raises(sw.ConfigError, match="evaluate"):
         run.compare(run.result())
+
+
+@pytest.mark.parametrize("column", ["radius_unit", "Radius units", "unit"])
+def test_a_column_of_units_applies_to_its_field(run, column):
+    labels = {"name": ["Lark 2", "Lark 3"], "radius": [455, 0.338], column: ["pc", "kpc"]}
+    assert run.evaluate(labels).recall == 1
+
+
+def test_a_run_s_own_table_serves_as_labels_whatever_its_marks(ask):
+    run = ask({"name": "Lark 2", "distance": "14.2"})
+    assert "unlinked" in run.result()["context"].item()
+    run.result().to_csv("checked.csv")
+    assert run.evaluate("checked.csv").misses.empty
+
+
+def test_labels_that_are_no_table_are_refused(run):
+    with pytest.raises(sw.ColumnError, match="list of rows"):
+        run.evaluate({"name": "Lark 2", "radius": 1})
