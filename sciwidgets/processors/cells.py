@@ -79,7 +79,10 @@ def keys_of(names: pa.Array) -> pa.Array:
 def spelling_codes(cells: pa.Array) -> Indexes:
     """Equal for texts that differ only as the spellings of one name do."""
     codes, words = distinct(cells)
-    return distinct(keys_of(words))[0][codes]
+    # In an amount, case and signs count: 5 mM is not 5 mm.
+    is_amount = matches(words, r"[\s<>~≈≤≥]*[-+−]?\d[\d.,]*\s*\pL.*")
+    unspaced = pc.replace_substring_regex(words, r"[\s\pZ]", "")
+    return distinct(pc.if_else(is_amount, unspaced, keys_of(words)))[0][codes]
 
 
 def is_empty(cells: pa.Array) -> Mask:

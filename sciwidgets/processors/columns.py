@@ -11,6 +11,8 @@ import pandas as pd
 
 from sciwidgets.errors import ColumnError
 from sciwidgets.processors.cells import holds_numbers
+from sciwidgets.processors.parts import owners, role
+from sciwidgets.tables.numbers import is_id_name
 
 RECORD_ID = "record_id"
 CONTEXT = "context"
@@ -32,38 +34,6 @@ _BOOKKEEPING = {
     *(RECORD_ID, CONTEXT, CONFLICTS, SOURCES, VIOLATIONS, COMPLETENESS, QUALITY_FLAG, REVIEWED, "source_url"),
     *(CLUSTER_ID, MATCH_ID, MATCHED_NAME, MATCHED_BY, NAMES),
 }
-# The sizes of a quantity's errors, as catalogues name them.
-ERROR_SUFFIXES = ("_err", "_error", "_unc", "_uncertainty", "_sigma", "_se", "_sd", "_std")
-MINUS_SUFFIXES = ("_em", "_err_minus", "_err_lo", "_err_low", "_minus")
-PLUS_SUFFIXES = ("_ep", "_err_plus", "_err_hi", "_err_high", "_plus")
-_PART_SUFFIXES = ("_lo", "_hi", *ERROR_SUFFIXES, *MINUS_SUFFIXES, *PLUS_SUFFIXES, "_text", "_unit")
-_ERROR_SPELLINGS = (
-    "e_{}",
-    "E_{}",
-    "err_{}",
-    "error_{}",
-    "{} err",
-    "{} error",
-    "{} uncertainty",
-    "{} SD",
-    "{} SE",
-)
-# Such a column is the error of the one to its left.
-_BARE_ERRORS = {
-    "err",
-    "error",
-    "Error",
-    "uncertainty",
-    "Uncertainty",
-    "se",
-    "SE",
-    "sd",
-    "SD",
-    "SEM",
-    "stderr",
-    "±",
-}
-MEAN_SUFFIXES = ("_n", "_scale", "_outliers")
 
 
 def hints(frame: pd.DataFrame) -> dict[str, Any]:
@@ -112,31 +82,31 @@ def require(frame: pd.DataFrame, columns: Iterable[Hashable]) -> None:
 
 def field_columns(frame: pd.DataFrame) -> dict[Any, list[Any]]:
     """Each field with all its columns: `x` with whichever of `x_lo`, `x_hi`, `x_err`, `x_text`, ... exist."""
+    fields = _named_parts(frame)
+    for name, (_, *parts) in list(fields.items()):
+        if len(parts) == 1 and not holds_numbers(frame[name]):
+            fields |= {name: [name], parts[0]: parts}
+    return {name: fields[name] for name in frame.columns if name in fields}
+
+
+def _named_parts(frame: pd.DataFrame) -> dict[Any, list[Any]]:
     require(frame, ())
     names = [name for name in frame.columns if name not in _BOOKKEEPING and not str(name).startswith("_")]
-    present, own_fields = set(names), _asked_fields(frame)
-    fields = {name: [name] for name in names}
-    for name, following in zip(names, [*names[1:], None], strict=False):
-        is_mean = f"{name}_outliers" in present
-        parts = [f"{name}{suffix}" for suffix in _PART_SUFFIXES + MEAN_SUFFIXES * is_mean]
-        parts += [spelling.format(name) for spelling in _ERROR_SPELLINGS]
-        if following in _BARE_ERRORS and holds_numbers(frame[name]) and holds_numbers(frame[following]):
-            parts.append(following)
-        parts = [part for part in parts if part in present and part not in own_fields]
-        if parts and name in fields and (len(parts) > 1 or holds_numbers(frame[name])):
-            fields[name] += parts
-            for part in parts:
-                fields.pop(part, None)
+    parts = owners(frame, names, _asked_fields(frame))
+    fields = {name: [name] for name in names if name not in parts}
+    for name in filter(parts.__contains__, names):
+        fields[parts[name]].append(name)
     return fields
 
 
-def role(column: Any, name: Any) -> str:
-    """What one of a field's columns holds, as its usual suffix: "" for the value, "_lo", "_err" and so on."""
-    suffix = str(column).removeprefix(str(name))
-    if not suffix or suffix in _PART_SUFFIXES + MEAN_SUFFIXES:
-        return suffix
-    # VizieR has E_x for the upper error, beside e_x for the lower.
-    return "_ep" if column == f"E_{name}" else "_err"
+def unit_column(frame: pd.DataFrame, name: Any) -> Any | None:
+    """The column that gives each row's unit of `name`, if any."""
+    return next((part for part in _named_parts(frame).get(name, ()) if role(part, name) == "_unit"), None)
+
+
+def is_label(name: Any) -> bool:
+    """Whether a column is named like an id, a year or a count, whose numbers measure nothing."""
+    return is_id_name(name) or bool(re.search(r"(?:^|[\W_])(?:year|n|index|page|row)$", str(name), re.I))
 
 
 def run_fields(frame: pd.DataFrame) -> list[Any]:

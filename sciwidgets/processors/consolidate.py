@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,14 +13,22 @@ import pyarrow.compute as pc
 from sciwidgets.errors import ColumnError
 from sciwidgets.processors import cells
 from sciwidgets.processors.cells import TEXT, Floats, Indexes, Mask, distinct, literal, text_column, texts
-from sciwidgets.processors.columns import CONTEXT, NORM_KEY, field_columns, listed, quantity_fields, require
+from sciwidgets.processors.columns import (
+    CONTEXT,
+    NORM_KEY,
+    field_columns,
+    is_label,
+    listed,
+    quantity_fields,
+    require,
+)
 from sciwidgets.processors.dedupe import DeduplicationStep, Merging
 from sciwidgets.processors.groups import Groups
 from sciwidgets.processors.means import Means, outliers, weighted_means
 from sciwidgets.processors.merge import MergeByNameStep
+from sciwidgets.processors.parts import MEAN_ROLES, UNCLEAR, role
 from sciwidgets.processors.quantity import Quantity, quantity_cells, rounded
 from sciwidgets.processors.sky import FAR_APART
-from sciwidgets.tables.numbers import is_id_name
 
 
 class ConsolidationStep(MergeByNameStep):
@@ -77,7 +84,7 @@ class _Averaging(DeduplicationStep):
         # Years and ids are no measurements, and the mean of 359° and 1° is not 180°.
         column = merging.table[name]
         measured = len(columns) > 1 or (
-            cells.holds_numbers(column) and not _is_label(name) and column.notna().any()
+            cells.holds_numbers(column) and not is_label(name) and column.notna().any()
         )
         return bool(measured) and name not in self.by and not (merging.sky and name in merging.sky.columns)
 
@@ -86,9 +93,11 @@ class _Averaging(DeduplicationStep):
             return super()._merge_field(merging, name, columns)
         groups, quantity = merging.groups, Quantity(merging.table, columns)
         if quantity.units_differ(groups).any():
-            raise ColumnError(
-                f"The rows of one object differ in {f'{name}_unit'!r}. convert() them to one unit first."
-            )
+            unit = next(column for column in columns if role(column, name) == "_unit")
+            raise ColumnError(f"The rows of one object differ in {unit!r}. convert() them to one unit first.")
+        for taken in (f"{name}{suffix}" for suffix in MEAN_ROLES):
+            if taken in merging.table and taken not in columns:
+                raise ColumnError(f"The mean of {name!r} needs the name {taken!r}. Rename that column first.")
         trusted = groups.least(quantity.filled, merging.marks.doubt(name))
         used, minus, plus = _usable(quantity, trusted, groups)
         means = _means(quantity, used, minus, plus, groups)
@@ -122,12 +131,6 @@ class _Averaging(DeduplicationStep):
             return found
         rows, codes, words = groups.items(texts(earlier))
         return pc.if_else(cells.is_empty(found), groups.join(groups.of_row[rows], codes, words), found)
-
-
-def _is_label(name: Any) -> bool:
-    return (
-        is_id_name(name) or re.search(r"(?:^|[\W_])(?:year|n|index|page|row)$", str(name), re.I) is not None
-    )
 
 
 def _usable(quantity: Quantity, trusted: Mask, groups: Groups) -> tuple[Mask, Floats, Floats]:
@@ -193,6 +196,9 @@ def _columns(
     made: dict[Any, Any] = quantity_cells([*columns, f"{name}_lo", f"{name}_hi"], value, lo, hi)
     for column in (made.keys() & columns[1:]) - {f"{name}_lo", f"{name}_hi"}:
         made[column] = np.where(averaged, made[column], cells.numbers(table[column])[rows])
+    for column in columns:
+        if role(column, name) == UNCLEAR:
+            made[column] = table[column].iloc[rows].mask(averaged).array
     # A row may be the mean of an earlier pass.
     counts, scales = (
         cells.numbers(table[part]) if part in columns else np.full(len(used), np.nan)

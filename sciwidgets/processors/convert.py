@@ -35,7 +35,13 @@ class ConversionStep:
         require(frame, wanted)
         for name, unit in wanted.items():
             columns = field_columns(frame).get(name, [name])
-            if not holds_numbers(frame[name]) or (heading_of(name).scale != 1 or heading_of(name).log):
+            heading = heading_of(name)
+            if heading.log and len(columns) > 1:
+                raise ColumnError(
+                    f"{name!r} holds logarithms, so {columns[1]!r} cannot be converted with it. "
+                    'Write them in one text column, as in "8.2 ± 0.1", and parse() that.'
+                )
+            if not holds_numbers(frame[name]) or ((heading.scale != 1 or heading.log) and len(columns) == 1):
                 # Bare numbers among the text are in the old unit, and a heading's scale applies to them.
                 frame = ParseStep({name: self.from_unit}).process(frame)
                 name = name if name in frame.columns else next(iter(reversed(hints(frame)["units"])))
@@ -45,8 +51,9 @@ class ConversionStep:
 
     def _converted(self, frame: pd.DataFrame, columns: list[Any], unit: str) -> pd.DataFrame:
         name, quantity = columns[0], Quantity(frame, columns)
-        numbers = np.array([quantity.value, quantity.lo, quantity.hi])
-        stated = self.from_unit or unit_of(frame, name, quantity)
+        heading = heading_of(name)
+        numbers = np.array([quantity.value, quantity.lo, quantity.hi]) * heading.scale
+        stated = self.from_unit or unit_of(frame, name, quantity) or heading.unit
         if quantity.units is None:
             codes, sources = np.zeros(len(frame), dtype=np.intp), [stated]
         else:

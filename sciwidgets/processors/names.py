@@ -63,6 +63,7 @@ _RAISED_DIGITS = re.compile(r"[⁰¹²³⁴-⁹]+")
 
 # Each pattern runs once over all the names, one a line. Starting with a literal keeps that scan quick.
 _LATEX_STYLE = re.compile(r"\\(?:math[a-z]+|text(?:rm|it|bf|sc|sub\w+)?|emph|rm|it|bf|ce|var|up|[,;!])")
+_HTML_STYLE = re.compile(r"</?(?:sub|sup|i|b|em)>")
 _BLANK_LINE = re.compile(rf"\n{BLANK}(?=\n)")
 _CITATION = re.compile(r" \[\d[\d,\- ]{0,40}\](?=\n)")
 _FOOTNOTE = re.compile(r"\^[a-z](?:, ?[a-z]){0,9}(?=\n)")
@@ -70,7 +71,7 @@ _SPACES = re.compile(r"  +")
 _FORMULA_START = "|".join(sorted(symbol for symbol in _ELEMENTS if symbol[1:] and symbol[0] in _ELEMENTS))
 _TWO_LETTER_SYMBOL = re.compile(rf"(?:{_FORMULA_START})(?![a-wz])(?<!No)(?!(?<=In)[ -][a-z])(?=([A-Z]?))")
 _STAR_LETTER = re.compile(r"[B-I](?=\n)(?:(?<=[\d -].)|(?<=[\d ][A-D].))")
-_DESIGNATION = re.compile(rf"\d|^(?:{'|'.join(_GREEK.values())}) [A-Z]")
+_DESIGNATION = re.compile(rf"\d|^(?:{'|'.join(_GREEK.values())}) [A-Z]|\S [A-Z][A-Za-z]{{2}} $")
 _KEPT = [
     (re.compile(pattern), mark)
     for pattern, mark in (
@@ -82,6 +83,8 @@ _KEPT = [
         (r",(?<=[\d'],) ?(?=\d)", "\x03"),
         (r"/(?:(?<=\d/)|(?<=\d /)) ?(?=\d)", "\x04"),
         (r":(?:(?<=\d:)|(?<=\d :)) ?(?=\d)", "\x05"),
+        # An oxidation state: Cu(I) is not CuI.
+        (r"\((?<=[a-z]\()(?=[iv]\))", "\x06"),
         # Ca(OH)2 is not CaOH2, and C2(110) is not C2110.
         (r"[ ()\[\]^,;.:/](?<=\d.)[- ()\[\]^,;.:/]{0,4}(?=\d)|[)\]](?=\d)", "\x06"),
         (r"'(?:(?<![a-z]')|(?![a-z]))", "\x07"),
@@ -116,7 +119,7 @@ def _key(name: str) -> str:
 def default_keys(names: Iterable[str]) -> list[str]:
     """The key of each name."""
     lines = [name if name.isascii() and "\n" not in name else _plain(name) for name in names]
-    text = _LATEX_STYLE.sub("", "\n".join(["", *lines, ""]))
+    text = _HTML_STYLE.sub("", _LATEX_STYLE.sub("", "\n".join(["", *lines, ""])))
     text = _SPACES.sub(" ", _translate(text, _CONTROLS)).replace(" \n", "\n").replace("\n ", "\n")
     text = _BLANK_LINE.sub("\n", _FOOTNOTE.sub("", _CITATION.sub("", text)))
     text = _STAR_LETTER.sub(_mark_star, _TWO_LETTER_SYMBOL.sub(_mark_element, text)).casefold()

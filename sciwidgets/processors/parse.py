@@ -12,7 +12,14 @@ import pyarrow.compute as pc
 
 from sciwidgets.errors import ColumnError, UnitError
 from sciwidgets.processors.cells import Floats, distinct, filled, is_empty, literal, text_column, texts
-from sciwidgets.processors.columns import field_columns, hinted_units, require, text_fields, without_scores
+from sciwidgets.processors.columns import (
+    field_columns,
+    hinted_units,
+    require,
+    text_fields,
+    unit_column,
+    without_scores,
+)
 from sciwidgets.processors.quality import with_violations
 from sciwidgets.processors.units import heading_of, in_unit, wanted_units
 from sciwidgets.quantities import Measurement, check_unit, convert, is_blank, parse_column
@@ -57,17 +64,18 @@ def _measured(frame: pd.DataFrame) -> list[Any]:
 
 def _parsed(frame: pd.DataFrame, name: Any, unit: str | None) -> pd.DataFrame:
     parts = [f"{name}{suffix}" for suffix in ("_lo", "_hi", "_text")]
+    per_row = unit_column(frame, name)
     if others := [
         part
         for part in (*parts, *field_columns(frame).get(name, [])[1:])
-        if part in frame.columns and part != f"{name}_unit"
+        if part in frame.columns and part != per_row
     ]:
         raise ColumnError(
             f"{name!r} has the column {others[0]!r} already. To change its unit, use convert()."
         )
     printed = texts(frame[name])
-    if f"{name}_unit" in frame.columns:
-        joined = pc.binary_join_element_wise(printed, texts(frame[f"{name}_unit"]), literal(" "))
+    if per_row is not None:
+        joined = pc.binary_join_element_wise(printed, texts(frame[per_row]), literal(" "))
         printed = pc.if_else(filled(frame[name]), pc.utf8_trim_whitespace(joined), printed)
     codes, words = distinct(printed)
     cells = words.to_pylist()

@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from sciwidgets.processors.cells import Floats, Indexes, Mask, distinct, numbers, replaced, texts
-from sciwidgets.processors.columns import ERROR_SUFFIXES, MINUS_SUFFIXES, PLUS_SUFFIXES, role
 from sciwidgets.processors.groups import Groups
+from sciwidgets.processors.parts import ERROR_ROLES, role
 
 _ROUNDING = 1e-12
 # Rows whose many passes stay in the processor's cache.
@@ -35,10 +35,10 @@ class Quantity:
 
     def __init__(self, table: pd.DataFrame | dict[Any, pd.Series[Any]], columns: list[Any]) -> None:
         name = columns[0]
-        part = {role(column, name): table[column] for column in columns}
+        part = {role(column, name): table[column] for column in reversed(columns)}
         self.value = numbers(part[""])
-        self.lo = numbers(part["_lo"]) if "_lo" in part else _bound(self.value, -1, part, MINUS_SUFFIXES)
-        self.hi = numbers(part["_hi"]) if "_hi" in part else _bound(self.value, 1, part, PLUS_SUFFIXES)
+        self.lo = numbers(part["_lo"]) if "_lo" in part else _bound(self.value, -1, part, "_em")
+        self.hi = numbers(part["_hi"]) if "_hi" in part else _bound(self.value, 1, part, "_ep")
         self.text = part.get("_text")
         self.units = part.get("_unit")
 
@@ -102,10 +102,10 @@ class Quantity:
         return bounds
 
 
-def _bound(value: Floats, sign: int, part: dict[str, pd.Series[Any]], suffixes: tuple[str, ...]) -> Floats:
+def _bound(value: Floats, sign: int, part: dict[str, pd.Series[Any]], side: str) -> Floats:
     """The value moved by the first error that each row has."""
     bound: Floats = np.broadcast_to(np.nan, value.shape)
-    for suffix in (*suffixes, *ERROR_SUFFIXES):
+    for suffix in (side, *ERROR_ROLES):
         if suffix in part:
             bound = np.where(np.isnan(bound), value + sign * np.abs(numbers(part[suffix])), bound)
     return bound
@@ -124,15 +124,16 @@ def rounded(values: Floats, sizes: Floats | None = None) -> Floats:
 def quantity_cells(columns: list[Any], value: Floats, lo: Floats, hi: Floats) -> dict[Any, Floats]:
     """New numbers for each of a quantity's numeric columns."""
     name, size = columns[0], np.fmax(np.abs(lo), np.abs(hi))
-    cells = {name: value}
+    cells, roles = {name: value}, {role(column, name) for column in columns}
+    is_lower = "_ep" in roles and "_em" not in roles
     for column in columns[1:]:
         suffix = role(column, name)
         if suffix in ("_lo", "_hi"):
             cells[column] = lo if suffix == "_lo" else hi
-        elif suffix in ERROR_SUFFIXES:
-            cells[column] = rounded(value - lo if f"E_{name}" in columns else (hi - lo) / 2, size)
-        elif suffix in MINUS_SUFFIXES + PLUS_SUFFIXES:
-            cells[column] = rounded(value - lo if suffix in MINUS_SUFFIXES else hi - value, size)
+        elif suffix in ERROR_ROLES:
+            cells[column] = rounded(value - lo if is_lower else (hi - lo) / 2, size)
+        elif suffix in ("_em", "_ep"):
+            cells[column] = rounded(value - lo if suffix == "_em" else hi - value, size)
     return cells
 
 

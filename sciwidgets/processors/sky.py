@@ -100,13 +100,18 @@ class Sky:
         return Groups(labels)
 
 
-def find_sky(frame: pd.DataFrame, ra: Any = None, dec: Any = None) -> Sky | None:
-    """The positions in these columns, or in those named like ra and dec; None if there are none."""
+def position_columns(frame: pd.DataFrame, ra: Any = None, dec: Any = None) -> list[Any]:
+    """These two columns, or those named like ra and dec, with None for one that is missing."""
     plain = {name: re.sub(r"[\W_]", "", str(name).lower()) for name in frame.columns}
-    found = [
+    return [
         next((name for name in plain if pattern.fullmatch(plain[name])), None) if given is None else given
         for given, pattern in ((ra, _RA), (dec, _DEC))
     ]
+
+
+def find_sky(frame: pd.DataFrame, ra: Any = None, dec: Any = None) -> Sky | None:
+    """The positions in `position_columns`, or None if there are none."""
+    found = position_columns(frame, ra, dec)
     if None in found:
         if ra is None and dec is None:
             return None

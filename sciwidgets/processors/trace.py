@@ -118,10 +118,13 @@ def _entities(chosen: pd.DataFrame, raw: pd.DataFrame, name: Any) -> list[int]:
     keys = [""] * len(rows) if name is None else default_keys(texts(raw[name].iloc[rows]).to_pylist())
     pairs = dict(zip(rows.tolist(), zip(raw[RECORD_ID].iloc[rows], keys, strict=True), strict=True))
     found = {row: pair[0] for row, pair in pairs.items() if pair in wanted}
-    if missing := sorted({paper for cell in lists for paper in cell.split(SEPARATOR)} - set(found.values())):
+    missing = {paper for cell in lists for paper in cell.split(SEPARATOR)} - set(found.values())
+    if foreign := missing - set(raw[RECORD_ID].iloc[rows]):
+        logger.warning("The row is also from %s, of which this run has no claims.", some_of(sorted(foreign)))
+    if renamed := missing - foreign:
         logger.warning(
             "The run has no row of this name in %s. "
             "If you renamed it, use crossmatch() instead, which keeps both names.",
-            some_of(missing),
+            some_of(sorted(renamed)),
         )
     return list(found)

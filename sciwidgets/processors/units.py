@@ -13,7 +13,8 @@ import pandas as pd
 from sciwidgets import quantities
 from sciwidgets.errors import QuantityError
 from sciwidgets.processors.cells import texts
-from sciwidgets.processors.columns import add_hints, field_columns, hinted_units, hints, listed
+from sciwidgets.processors.columns import add_hints, field_columns, hinted_units, hints, listed, unit_column
+from sciwidgets.processors.parts import without_brackets
 from sciwidgets.processors.quantity import Quantity
 
 _FIELD = re.compile(r"\s*(?P<name>.*?)\s*(?:\[(?P<unit>[^\[\]]*)\])?\s*", re.DOTALL)
@@ -62,12 +63,17 @@ def unit_of(frame: pd.DataFrame, name: Any, quantity: Quantity) -> str | None:
 def in_unit(frame: pd.DataFrame, name: Any, unit: str | None) -> pd.DataFrame:
     """Note the column's unit, and take out of its name a unit or scale that no longer holds."""
     columns, heading = field_columns(frame).get(name, [name]), heading_of(name)
-    if unit is not None and f"{name}_unit" in columns:
-        frame[f"{name}_unit"] = unit
+    if unit is not None and (per_row := unit_column(frame, name)) is not None:
+        frame[per_row] = unit
     if heading.scale != 1 or heading.log or heading.unit not in (None, unit):
         bare = (
             heading.name if heading.name and heading.name not in frame.columns else f"{heading.name} ({unit})"
         )
-        frame = frame.rename(columns={column: column.replace(name, bare) for column in columns})
+        # An error column may repeat the unit, as in "radius error (kpc)".
+        renamed = {
+            column: column.replace(name, bare) if name in column else without_brackets(column)
+            for column in columns
+        }
+        frame = frame.rename(columns=renamed)
         name = bare
     return add_hints(frame, units=hints(frame).get("units", {}) | {str(name): unit or ""})

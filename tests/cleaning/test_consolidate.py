@@ -146,3 +146,13 @@ def test_published_proper_motions(shared):
             assert (row["pmra"], row["pmra_em"]) == pytest.approx(reference(own["pmra"], own["pmra_em"]))
             checked += 1
     assert checked > 30
+
+
+def test_a_users_column_is_not_taken_for_the_count():
+    with pytest.raises(sw.ColumnError, match="needs the name 'yield_n'"):
+        pd.DataFrame({"name": "X10", "yield": [1.0, 2.0], "yield_n": [30, 40]}).sci.consolidate()
+
+
+def test_a_mean_does_not_keep_one_rows_interval():
+    frame = pd.DataFrame({"name": ["X10", "X10", "Y10"], "v": [1.0, 2.0, 3.0], "v_upper": [1.5, 2.5, 3.5]})
+    assert frame.sci.consolidate()["v_upper"].fillna(0).tolist() == [0, 3.5]

@@ -55,6 +55,58 @@ def test_an_err_column_travels_and_counts():
 
 
 @pytest.mark.parametrize(
+    ("name", "error"),
+    [
+        ("m", "M_ERR"),
+        ("Mass", "Mass Error"),
+        ("mass", "massErr"),
+        ("mass", "e_mass"),
+        ("mass", "err_mass"),
+        ("mass", "±"),
+        ("sigma", "sigma_err"),
+        ("pl_rade", "pl_radeerr1"),
+        ("radius_kpc", "radius_err_kpc"),
+        ("radius_kpc", "radius_err"),
+        ("yield_mean", "yield_sd"),
+        ("Mass (g)", "Mass error (g)"),
+        ("Mass (g)", "Mass error"),
+        ("Mass (g)", "SD (g)"),
+        ("estimate", "Std. Error"),
+        ("estimate", "ci_lower"),
+        ("mass", "mass_stat_err"),
+        ("value", "unit"),
+    ],
+)
+def test_a_value_never_borrows_an_error_however_its_column_is_named(name, error):
+    merged = pd.DataFrame({"name": "X10", name: [3.2, 5], error: [None, 0.1]}).sci.dedupe()
+    assert merged[name][0] == 3.2 and pd.isna(merged[error][0]) and merged["conflicts"][0] == name
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("G", "E_g"),
+        ("R", "R_e"),
+        ("v", "sigma_v"),
+        ("Cu", "Se"),
+        ("lambda_ex", "lambda_em"),
+        ("fit_loss", "fit_error"),
+    ],
+)
+def test_a_column_that_only_looks_like_an_error_is_a_field(names):
+    merged = pd.DataFrame({"name": "X10", names[0]: [3.2, 3.2], names[1]: [None, 0.1]}).sci.dedupe()
+    assert merged[names[1]][0] == 0.1
+
+
+@pytest.mark.parametrize(
+    ("cells", "conflict"),
+    [(["5 mM", "5 mm"], "dose"), (["1e5", "1e-5"], "dose"), (["5 mM", "5mM"], ""), (["Low", "low"], "")],
+)
+def test_an_amount_in_a_text_column_is_compared_as_written(cells, conflict):
+    assert pd.DataFrame({"name": "X10", "dose": cells}).sci.dedupe()["conflicts"][0] == conflict
+
+
+@pytest.mark.parametrize(
     ("first", "second", "agree"),
     [
         (value(3.2, 0.4), value(3.4, 0.3), True),

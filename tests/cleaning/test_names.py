@@ -35,6 +35,7 @@ def test_a_key_is_the_plain_spelling():
         ["Barnard’s Star", "Barnards star"],
         ["In vitro", "in vitro"],
         ["No", "no"],
+        ["Li<sub>2</sub>O", "Li2O"],
         ["Object B", "object b"],
         ["Vitamin D", "vitamin d"],
         ["Ti–6Al–4V", "Ti6Al4V", "Ti-6Al-4V"],
@@ -49,6 +50,8 @@ def test_spellings_of_one_name_share_a_key(names):
 @pytest.mark.parametrize(
     "names",
     [
+        ["Cu(I)", "CuI"],
+        ["GQ Lup b", "GQ Lup B"],
         ["KK 1-23", "KK 12-3", "KK 123"],
         ["α-pinene", "β-pinene", "pinene"],
         ["Co", "CO"],

@@ -80,6 +80,14 @@ def test_of_many_quantities_the_fullest_three_are_plotted():
     assert note(figure) == "All 2 rows shown. Not plotted: a."
 
 
+def test_positions_and_ids_are_axes_only_for_want_of_measurements():
+    frame = pd.DataFrame(
+        {"id": [1, 2], "year": 2020, "ra": [1.0, 300], "dec": 5.0, "a": 1.0, "b": 2.0, "c": 3.0}
+    )
+    assert frame.sci.plot3d().layout.title.text == "a, b, c"
+    assert frame[["ra", "dec", "a"]].sci.plot3d().layout.scene.xaxis.type == "linear"
+
+
 def test_every_option_of_the_config(tmp_path):
     config = ScatterPlotConfig(
         x_column="distance",

@@ -100,3 +100,16 @@ def test_a_column_converts_as_one_value_does(number, units):
     assert np.isclose(
         pd.DataFrame({"x": [number]}).sci.convert("x", target, from_unit=source)["x"][0], one, 1e-11
     )
+
+
+def test_an_error_column_is_converted_and_loses_the_old_unit_too():
+    frame = pd.DataFrame({"M (10^3 g)": [2.0], "M error (10^3 g)": [0.5]})
+    assert frame.sci.convert("M (10^3 g)", "g").iloc[0].to_dict() == {"M": 2000, "M error": 500}
+
+
+def test_a_column_called_unit_gives_the_unit_of_the_one_before():
+    frame = pd.DataFrame({"name": "X10", "value": [3.2, 3000], "unit": ["kpc", "pc"]})
+    assert list(frame.astype(str).sci.parse("value[kpc]")["value"]) == [3.2, 3]
+    with pytest.raises(sw.ColumnError, match="differ in 'unit'"):
+        frame.sci.consolidate("name")
+    assert frame.sci.convert(value="kpc").consolidate("name")["value"][0] == 3.1

@@ -142,7 +142,7 @@ def test_export_gives_each_table_of_the_named_run(sciwidgets, papers):
 def test_shards_are_merged_into_the_whole(sciwidgets, job):
     job("exporters: rows-{shard}.csv")
     assert [sciwidgets(f"run job.yaml --shard {number}/2").code for number in (0, 1)] == [0, 0]
-    assert sorted(pd.concat(map(pd.read_csv, ["rows-0.csv", "rows-1.csv"]))["radius"]) == RADII
+    assert sorted(radius for shard in "01" for radius in pd.read_csv(f"rows-{shard}.csv")["radius"]) == RADII
     assert ": 4." in sciwidgets("merge all.db sciwidgets-0-of-2.db sciwidgets-1-of-2.db").out
 
 

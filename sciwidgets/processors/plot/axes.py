@@ -11,10 +11,11 @@ import pandas as pd
 
 from sciwidgets.errors import ColumnError
 from sciwidgets.processors.cells import Indexes, filled
-from sciwidgets.processors.columns import COMPLETENESS, field_columns, quantity_fields, require
+from sciwidgets.processors.columns import COMPLETENESS, field_columns, is_label, quantity_fields, require
 from sciwidgets.processors.plot.config import ScatterPlotConfig
 from sciwidgets.processors.quality import CompletenessStep
 from sciwidgets.processors.quantity import Quantity
+from sciwidgets.processors.sky import position_columns
 from sciwidgets.processors.units import unit_of
 
 _LOG_FROM_RATIO = 100
@@ -26,6 +27,7 @@ class Axis:
     name: Any
     unit: str
     quantity: Quantity
+    is_angle: bool
 
     @property
     def label(self) -> str:
@@ -37,7 +39,12 @@ class Axis:
 
     def is_log(self, rows: Indexes) -> bool:
         values = self.quantity.value[rows]
-        return bool(len(values) and values.min() > 0 and values.max() >= _LOG_FROM_RATIO * values.min())
+        return bool(
+            len(values)
+            and not self.is_angle
+            and values.min() > 0
+            and values.max() >= _LOG_FROM_RATIO * values.min()
+        )
 
 
 @dataclass
@@ -63,12 +70,17 @@ def select(frame: pd.DataFrame, config: ScatterPlotConfig) -> Selection:
             raise ColumnError(
                 f"The column {name!r} holds text, and an axis needs numbers. Try parse({name!r})."
             )
-    chosen, names = bool(names), names or _fullest(quantities)
+    sky = position_columns(frame)
+    measured = {name: each for name, each in quantities.items() if name not in sky and not is_label(name)}
+    chosen, names = bool(names), names or _fullest(measured if len(measured) >= 3 else quantities)
     if not chosen and len(names) == len(quantities) == 2:
         scored = frame if COMPLETENESS in frame.columns else CompletenessStep().process(frame)
         quantities[COMPLETENESS] = Quantity(scored, [COMPLETENESS])
         names.append(COMPLETENESS)
-    axes = [Axis(name, unit_of(frame, name, quantities[name]) or "", quantities[name]) for name in names]
+    axes = [
+        Axis(name, unit_of(frame, name, quantities[name]) or "", quantities[name], name in sky)
+        for name in names
+    ]
     rows = np.flatnonzero(_have_values([axis.quantity for axis in axes]))
     notes = _row_notes(axes, len(rows), len(frame))
     if others := [str(name) for name in quantities if name not in names]:

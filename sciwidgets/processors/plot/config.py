@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from sciwidgets.errors import ConfigError
+from sciwidgets.processors.staged.spelling import advice
 
 _SHORT_NAMES = {
     "color": "color_column",
@@ -60,9 +61,14 @@ class ScatterPlotConfig:
             base, x = x, None
         axes = {"x_column": x, "y_column": y, "z_column": z}
         options = {name: column for name, column in axes.items() if column is not None} | options
+        for name in options:
+            if name not in OPTIONS:
+                raise ConfigError(
+                    f"plot3d has no option {name!r}. {advice(name, ['path', *OPTIONS], 'options')}"
+                )
         options = {_SHORT_NAMES.get(name, name): value for name, value in options.items()}
-        known = [option.name for option in fields(cls)]
-        if unknown := [name for name in options if name not in known]:
-            raise ConfigError(f"plot3d has no option {unknown[0]!r}. It takes path, {', '.join(known)}.")
         config: ScatterPlotConfig = replace(base, **options)
         return config
+
+
+OPTIONS = (*"xyz", *_SHORT_NAMES, *(option.name for option in fields(ScatterPlotConfig)))

@@ -8,11 +8,14 @@ from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 from sciwidgets.errors import ConfigError
+from sciwidgets.processors.plot.config import OPTIONS
 from sciwidgets.processors.staged.envelope import Envelope
 from sciwidgets.processors.staged.processor import Processor, refuse_unknown
 
 # A verb's word for an argument, and its class's.
 _SPELLINGS = {"key": "key_column", "path": "target"}
+# What the sinks pass on.
+_OPTIONS = {"plot3d": OPTIONS, "save": ("table", "if_exists", "schema", *OPTIONS)}
 
 
 class CleaningProcessor(Processor[dict[str, Any]]):
@@ -23,15 +26,14 @@ class CleaningProcessor(Processor[dict[str, Any]]):
 
     @classmethod
     def validate_config(cls, config: dict[str, Any]) -> dict[str, Any]:
-        parameters = inspect.signature(cls._make()).parameters
+        signature = inspect.signature(cls._make()).parameters
+        parameters = {name: each for name, each in signature.items() if each.kind is not each.VAR_KEYWORD}
         spellings = {short: full for short, full in _SPELLINGS.items() if full in parameters}
-        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
-            refuse_unknown(config, [*spellings, *parameters])
+        refuse_unknown(config, [*spellings, *parameters, *_OPTIONS.get(cls.name, ())])
         config = {spellings.get(name, name): value for name, value in config.items()}
         for name, parameter in parameters.items():
-            needed = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
-            if needed and name not in config:
-                raise KeyError(name)
+            if parameter.default is parameter.empty and name not in config:
+                raise KeyError("path" if name == "target" else name)
             if isinstance(parameter.default, bool) and not isinstance(config.get(name, True), bool):
                 raise ConfigError(f"{name} is true or false, not {config[name]!r}.")
         return config

@@ -11,6 +11,7 @@ import pandas as pd
 
 from sciwidgets import processors
 from sciwidgets.errors import ConfigError
+from sciwidgets.processors.staged.spelling import advice
 from sciwidgets.processors.storage.files import CsvSink, ExcelSink, JsonlSink, ParquetSink
 
 _FILES: dict[str, Callable[[str], Sink]] = {
@@ -73,4 +74,4 @@ class TableSink:
 
 def _refuse_others(options: dict[str, Any], *known: str) -> None:
     if unknown := sorted(options.keys() - known):
-        raise ConfigError(f"This target has no option {unknown[0]!r}. It takes {', '.join(known) or 'none'}.")
+        raise ConfigError(f"This target has no option {unknown[0]!r}. {advice(unknown[0], known, 'options')}")
