@@ -62,6 +62,7 @@ _CUSTOMS = (
     Custom("metallicity", "[Fe/H]"),
     Custom("velocity dispersion", "σ σ_v σ_los"),
     Custom("temperature", "T"),
+    Custom("time", "t"),
     Custom("density", "ρ"),
     Custom("yield strength|yield stress", "YS σ_y σ_ys σ_0.2 σ0.2 Rp0.2"),
     Custom("tensile strength|ultimate tensile strength", "UTS σ_UTS σ_b R_m"),

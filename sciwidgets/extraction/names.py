@@ -44,7 +44,12 @@ _VAGUE = NEUTRAL | word_set(
 _POINTERS = word_set("figure fig figs table tab section sect equation eq appendix scheme ref supplementary")
 _CARRIERS = word_set("sample specimen system galaxy compound fuel single")
 _METHODS = word_set(
-    "DFT PBE HSE LDA GGA XRD XPS TEM SEM AFM BET EIS NMR TGA DSC GC GC-MS HPLC MCMC SED ANOVA"
+    "DFT PBE PBE0 HSE HSE06 B3LYP LDA GGA XRD XPS TEM SEM AFM BET EIS NMR TGA DSC GC GC-MS HPLC MCMC SED"
+    " ANOVA"
+)
+# "The Tauc plot" is how a value was found, and "Li transport" what it describes.
+_NO_OBJECTS = word_set(
+    "plot principle law equation formula method technique analysis fit curve spectrum theory transport"
 )
 _LABELLED = word_set("group arm cohort")
 _LABEL = re.compile(r"\d{1,7}[A-Za-z]{0,2}|[A-Za-z]|[AB][a-h]|[IVX]{1,4}|#\d+")
@@ -79,7 +84,16 @@ def name_in(phrase: Phrase | None, text: str, known: Container[str] = ()) -> Spa
         return words[1].start, phrase.end
     marked = [at for at in range(len(words)) if _is_marked(words, at)]
     if not marked:
-        return (words[0].start, phrase.end) if _is_plain_name(phrase) else None
+        is_whole = _is_plain_name(phrase) and (phrase.determiner or not text.startswith(" of ", phrase.end))
+        return (words[0].start, phrase.end) if is_whole else None
+    # "Doping TiO2 gives…" and "the calculated EMF" name no sample.
+    if words[0].text in ("calculated", "predicted", "expected") or (
+        not phrase.determiner
+        and re.fullmatch(r"[A-Z][a-z]{2,}ing", words[0].text)
+        and marked == [1]
+        and is_designation(words[1].text)
+    ):
+        return None
     if all(_SYMBOL.fullmatch(words[at].text) or words[at].text in _METHODS for at in marked) or re.search(
         "[<>=Δ]", text[phrase.start : phrase.end]
     ):
@@ -87,7 +101,12 @@ def name_in(phrase: Phrase | None, text: str, known: Container[str] = ()) -> Spa
     noun = words[-1].text.rpartition("-")[2].lower()
     head = singular(noun)
     is_class = head != noun and KIND_OF.get(head) == "sky"
-    if is_class or is_abstract(head) or any(_CLASS.fullmatch(word.text) for word in words):
+    if (
+        is_class
+        or head in _NO_OBJECTS
+        or is_abstract(head)
+        or any(_CLASS.fullmatch(word.text) for word in words)
+    ):
         return None
     if _NUMBER.fullmatch(words[0].text) and not (
         len(words) > 1 and re.match(r"[A-Z][a-z]{2}|wt|mol|vol", words[1].text)

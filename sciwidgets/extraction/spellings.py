@@ -49,7 +49,7 @@ def _pattern(word: str) -> str:
 
 def _inflected(part: str) -> str:
     if not part.isalpha():
-        return r"[_ ]?".join(map(re.escape, re.findall(r"\d+|\D+", part)))
+        return r"[_ ^]?".join(map(re.escape, re.findall(r"\d+|\D+", part)))
     one = vocabulary.singular(part)
     forms = [*vocabulary.plurals(one), one, part.lower()] if len(part) > 2 else [part]
     forms += [rf"{one[:length]}\." for length in range(4, min(7, len(one) - 2))]

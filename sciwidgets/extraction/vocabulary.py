@@ -61,8 +61,11 @@ DERIVED = word_set(
     """error err uncertainty deviation ratio change difference increase decrease reduction loss gain retention
     fading decay drop shift offset variation gradient derivative residual prior threshold cutoff cut bin step
     resolution precision accuracy tolerance correction excess improvement enhancement delta δ rsd cv variance
-    scatter dispersion flag ref reference source method rank"""
+    scatter dispersion flag ref reference source method rank rise increment distribution"""
 )
+
+# A table "by age group" holds no ages.
+BINS = word_set("group class category bracket")
 
 # What is measured, as opposed to the sample that it is measured on.
 QUANTITIES = word_set(
@@ -125,7 +128,7 @@ _KINDS = {
         companion binary satellite udg""",
     "material": """material alloy steel electrolyte electrode anode cathode catalyst composite polymer ceramic
         glass film membrane cell device battery powder oxide""",
-    "target": "kinase enzyme protein receptor gene",
+    "target": "kinase enzyme protein receptor gene construct",
     "place": "site station location locality region country lake basin origin",
     "class": "class classification category family",
     "preparation": "sample specimen oil extract treatment group formulation batch",

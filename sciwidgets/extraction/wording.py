@@ -21,6 +21,7 @@ from sciwidgets.extraction.customs import (
 from sciwidgets.extraction.fields import Field, label_field
 from sciwidgets.extraction.spellings import SUBSCRIPTED, any_of, is_symbol, letters_of
 from sciwidgets.extraction.vocabulary import (
+    BINS,
     DERIVED,
     NEUTRAL,
     PREPOSITIONS,
@@ -36,8 +37,11 @@ from sciwidgets.quantities import compatible
 
 _SYMBOL_BESIDE = re.compile(r"\s*(?:\([^\s()]{1,10}\)|,?\s(?:[^\W\d](?:_\S+)?|[^\W\d]{2}_\S+)$)")
 _LEADING_SYMBOL = re.compile(r"[^\W\d](?:_\S+)?[,:]?\s*\(?$")
-# A ratio, a power, or a condition such as "n = 50".
-_OTHER_USE = re.compile(r"\s?/\s?\S|\^\{?-?[2-9]|-to-| ?= ?\d")
+# A ratio, a power, or a condition such as "n = 50" or "age ≥ 65".
+_OTHER_USE = re.compile(r"\s?/\s?\S|\^\{?-?[2-9]|-to-| ?[=<>≤≥] ?\d|,? S(?:D|EM?)$")
+# "Age group" heads no ages, but "Age group B" does.
+_BIN = re.compile(rf" (?i:{'|'.join(sorted(BINS))}|categorie)(?:e?s)?\b(?! (?:[A-Z\d]|[IV]+)\b)")
+_SPREAD_OF = re.compile(r"(?:^|\()S(?:D|EM?) (?:of|in) $")
 # "Female, n (%)"
 _COUNT_OF_SOME = re.compile(r"(?i:n|no\.?) ?[(\[]%[)\]]")
 _PROJECTED = re.compile(r"\bsin ?\(?i\b")
@@ -139,7 +143,7 @@ class Wording:
         before, after = heading[: found.start()], heading[found.end() :]
         if before.rstrip().endswith(_CHANGE) or (not self.field.is_text and _OTHER_USE.match(after)):
             return None
-        if self.foreign.intersection(stems(before) + stems(after)[:2]):
+        if _SPREAD_OF.search(before) or self.foreign.intersection(stems(before) + stems(after)[:2]):
             return None
         if _COUNT_OF_SOME.fullmatch(found[0] + after) and self.significant(before):
             return None
@@ -148,7 +152,7 @@ class Wording:
         if is_symbol(found[0]) and before.rstrip().endswith(("(", ",")):
             # "Effective radius (R_e)": the words only spell the symbol out.
             before = " ".join(DERIVED.intersection(stems(before)))
-        elif len(found[0]) < 3 and self.significant(before):
+        elif len(found[0]) < 3 and found[0] != "pH" and self.significant(before):
             return None
         if _LEADING_SYMBOL.match(before):
             before = ""
@@ -160,6 +164,8 @@ class Wording:
         following = self.significant(after)
         if self.field.is_text:
             return Match(qualifier + following)
+        if _BIN.match(after):
+            return None
         attached = following[:1] if not PREPOSITIONS.intersection(stems(after)[:1]) else ()
         if DERIVED.intersection(qualifier + attached) or QUANTITIES.intersection(attached):
             return None

@@ -32,11 +32,11 @@ def parse_column(cells: Sequence[str], heading: Heading) -> list[Measurement | N
     decimal_comma = _decimal_comma(short)
     lettered = _has_significance_letters(short)
     spread = SPREAD_NAME.search(heading.name)
-    is_deviation = spread and not re.search(_INTERVAL, spread[0], re.IGNORECASE)
+    has_deviations = spread and is_deviation(spread[0])
     measurements: dict[str, Measurement | None] = {}
     for cell in dict.fromkeys(short):
         text = _TRAILING_LETTERS.sub(_drop_significance_letters, cell.rstrip()) if lettered else cell
-        if is_deviation:
+        if has_deviations:
             text = _BRACKETED_NUMBER.sub(" (±", text)
         elif spread:
             text = text.translate(_SQUARE_BRACKETS)
@@ -48,6 +48,11 @@ def parse_column(cells: Sequence[str], heading: Heading) -> list[Measurement | N
             measurement = replace(measurement, text=cell.strip(), end=len(cell.rstrip()))
         measurements[cell] = measurement
     return [measurements[cell] for cell in short]
+
+
+def is_deviation(spread: str) -> bool:
+    """True of "(SD)", and false of an interval such as "(IQR)"."""
+    return not re.search(_INTERVAL, spread, re.IGNORECASE)
 
 
 def _read_cell(text: str, heading: Heading, decimal_comma: bool | None) -> Measurement | None:

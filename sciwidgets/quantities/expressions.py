@@ -158,6 +158,8 @@ def _read_span(text: str, start: int, decimal_comma: bool | None, announced: str
         if not joint["dash"]:
             return first
         raise Unreadable("it runs from high to low, like a name or a date", second.end)
+    if ends[0] == ends[1] and second.exponent is not None:
+        raise Unreadable("its power of ten may belong to one end alone", second.end)
     if joint["dash"] and ends[0] == 10 and second.unit in _FAR_BELOW_TEN:
         raise Unreadable("it may be a range or a power of ten", second.end)
     second.value, second.lo, second.hi = None, min(ends), max(ends)

@@ -30,7 +30,7 @@ _CONTEXT = 40
 _REST_OF_TOKEN = re.compile(r"\w*(?:(?:[.,:/]|[-−–+](?=\d))\w+)*")
 _LIST_JOINT = re.compile(rf"(?:{CITATION})?-?(?:,? (?P<last>and|or|vs\.?|versus) |, )")
 _PRODUCT = re.compile(r"(?: ?[×x] ?\d[\d.]{0,12}){1,3}")
-_CHAINED = re.compile(r" ?[<≤≲] ?[^\s<≤≲,;]{1,15} ?(?=[<≤≲])")
+_CHAINED = re.compile(r" ?[<≤≲] ?[^\s<≤≲,;]{1,15}(?: [^\W\d]{1,3})? ?(?=[<≤≲])")
 # What stands before these has no unit to share: "at pH 7 and 25 °C".
 _UNITLESS = re.compile(
     r"(?:\b(?:pH|[nNzpP]|[Dd]ay|ratio|factor)(?: of| ?=)?|\b[Ii]n(?= (?:19|20)\d\d\b)) ?(?=\d)"

@@ -52,8 +52,8 @@ _OF_A_CHANGE = re.compile(
 )
 _DEX = re.compile(r" ?[(\[]dex[)\]]")
 _STATISTIC = re.compile(
-    r"(?:[,;]? ?(?:mean|median|average)? ?± ?(?:S\.?D\.?|S\.?E\.?M?\.?|σ)|[,;] ?(?:mean|median|n ?= ?\d+))"
-    r"[,;]? ?",
+    r"(?:[,;]? ?(?:mean|median|average|\bM)? ?± ?(?:S\.?D\.?|S\.?E\.?M?\.?|σ)"
+    r"|[,;] ?(?:mean|median|n ?= ?\d+))[,;]? ?",
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(r"[,;:] (?i:mean|median) ?(?:[(\[][^()\[\]]{2,20}[)\]](?<=[DEMRIex3].)|± ?S[DE]M?)$")
@@ -89,6 +89,8 @@ def parse_heading(text: str) -> Heading:
         # IUPAC's "10^3 k / s^-1" heads numbers that are multiplied already, but "10^6 cells" counts millions.
         name = name[factor.end() :]
         scale = scale / _size(factor) if _SYMBOL.fullmatch(name.strip()) else math.nan
+    if unit in ("C", "F") and re.search(r"\b[Tt]emp", name):
+        unit = f"°{unit}"
     if unit and (other := _OTHER_LOG.search(name)):
         # The cells under "ln P (days)" are not days.
         unit = f"{other[0]} {unit}"
@@ -180,6 +182,8 @@ def _read_unit(text: str, bare: bool = False) -> _ScaledUnit | None:
 
 
 def _could_be_a_name(written: str, base: str | None) -> bool:
+    if re.fullmatch(r"[A-Z]+[-–]\d", written):
+        return True
     if is_letter(written[0]) and written[1:2] in ("", "/", " "):
         return not _UNIT_NOT_SYMBOL.match(written)
     spelled = written.isalpha() and len(written) > 3 and (written.istitle() or written in TIMES)

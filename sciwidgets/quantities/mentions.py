@@ -17,8 +17,8 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _LABELS = re.compile(
-    r"\d[\w.]{0,12}(?:\)?(?:,? and |,? or |, ?| ?[-–] ?| to )\(?\d{1,2}(?:\.\d|[A-Za-z])?(?=[,;)–-]|\.?$|"
-    r"\. | (?:and|or|to|of|in|for|are|were|show)\b)){0,20}"
+    r"\d[\w.]{0,12}(?:(?:\([a-h])?\)?(?:,? and |,? or |, ?| ?[-–] ?| to )\(?\d{1,2}(?:\.\d|[A-Za-z])?"
+    r"(?=[,;)–-]|\.?$|\([a-h]\)|\. | (?:and|or|to|of|in|for|are|were|show|hav(?:e|ing))\b)){0,20}"
 )
 _MONTH = (
     "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t(?:ember)?)?"
@@ -27,6 +27,7 @@ _MONTH = (
 # The rest of a date, clock time, ratio, fraction, name, chemical locant or isotope.
 _GOES_ON = re.compile(
     rf"[.:/,+–-]\d|\w|/[A-Za-z]|,?['′]?-[(\[A-Za-z]|\ ?[:/]\ \d|\ {_MONTH}|\ ?(?:[A-Z][a-z]?[ -])?NMR|\ \d"
+    r"|\ th\b"
 )
 _ISOTOPE = re.compile(r"(?:1[134]C|15N|3[24]S|19F|\d{2,3}[A-Z][a-z]?/\d+[A-Z]|[12][68]S r)")
 # "H 2 S", where subscripts were set apart, holds no two siemens.
@@ -97,6 +98,8 @@ def is_mention(text: str, digit: int, before: str, reading: Reading, listed: boo
     previous = _WORD_BEFORE.search(before)
     word, sign = previous.groups("") if previous else ("", "")
     if _YEAR.match(written) and len(written) in (4, 9):
+        if before.endswith(("al. (", "al. ", "al., ")):
+            return True
         return not (
             listed or _DATING.fullmatch(word) or sign in ("=", "|") or _names_a_plural(text, reading.end)
         )

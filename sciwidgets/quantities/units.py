@@ -42,7 +42,9 @@ class Unit(NamedTuple):
 
 
 _JOINT = re.compile(r"(?P<over> ?/ ?| per )|(?P<times> ?[·*] ?|[•×](?=[A-Za-zμ]))|[.-](?=[A-Za-zμ])|[ ~]?")
-_OPENING = re.compile(r"(?P<log>log(?:10|_10|_\{10\})? ?)?(?P<over>/ ?|per (?!cent\b|mil))?")
+_OPENING = re.compile(
+    r"(?P<log>log(?:10|_10|_\{10\})? ?)?(?P<over>/ ?|per (?!cent\b|mil))?(?:cal\.? (?=\w+ BP))?"
+)
 _AMOUNT = re.compile(r"(?!1\.73)(?:10\^(?P<decade>\d)|(?P<count>[1-9]\d{0,6}(?:,000){0,2}(?:\.\d)?)) ?")
 _SUBSTANCE = re.compile(
     r"""\ (?:of\ )?(?:
@@ -211,6 +213,8 @@ class _Scanner:
             return basis.end()
         if dividing or last.power != 1 or not last.symbol:
             return end
+        if last.symbol.base == "year" and self.text.startswith(" BP", end):
+            return end + len(" BP")
         is_amount = last.symbol.base in ("gram", "mole", "metric_ton", "liter", "molar")
         if not (substance := _SUBSTANCE.match(self.text, end) if is_amount else None):
             return end

@@ -238,3 +238,29 @@ def test_the_title_names_the_object_of_an_abstract_but_leaves_it_unlinked(extrac
 
 def test_references_are_not_read(rows):
     assert rows(RADIUS, sw.Paragraph("DF44 has a radius of 3.2 kpc.", kind="reference")) == []
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "It is unlikely that ZK-1 has a band gap of 2 eV.",
+        "Neither ZK-1 nor ZK-2 has a band gap of 2 eV.",
+        "ZK-1 was thought to have a band gap of 2 eV.",
+        "ZK-1 may have a band gap of 2 eV or 3 eV.",
+        "For ZK-1, we assumed a = 4 Å, and E_g = 2 eV.",
+        "The optimal band gap for photovoltaics is 1.34 eV.",
+        "The Tauc plot gives a band gap of 2 eV.",
+        "Doping TiO2 with N gives a band gap of 2 eV.",
+        "Powder of ZK-1 had a band gap of 2 eV.",
+    ],
+)
+def test_doubted_values_and_things_that_are_no_objects(rows, sentence):
+    assert rows("material, band gap[eV]", sentence) == []
+
+
+def test_a_sex_or_a_time_tells_values_apart(rows):
+    sentence = "The mass of P. major was 18.9 g in males and 17.6 g in females."
+    assert rows("species, mass[g]", sentence) == [
+        ("P. major", 18.9, "in males"),
+        ("P. major", 17.6, "in females"),
+    ]

@@ -34,6 +34,7 @@ _PARTS = re.compile(
 # In these sentences a percentage in brackets is a purity or a strength.
 _RECIPE = re.compile(r"\b(?:dissolv|dilut|purchas|purity|solvent|reagent|supplied)")
 _TEST_SUBJECT = re.compile(r" (?:cells|cell lines?|strains?|mice|rats|larvae)\b")
+_ACTED_ON = re.compile(r"\b(?:inhibition of the|against(?: the)?|towards?(?: the)?) $")
 _STAND_INS = word_set("object galaxy compound material sample alloy source dwarf")
 
 
@@ -205,6 +206,9 @@ class _ParagraphReader:
 
     def _may_be_object(self, name: Name) -> bool:
         """Things in the sky have numbers or proper names. A bare acronym is a telescope or a survey."""
+        start = name.place.start
+        if "chemical" in self.wordings.kinds and _ACTED_ON.search(self.paper.text, max(0, start - 30), start):
+            return False
         if name_key(name.text) in self.known:
             return True
         if "chemical" in self.wordings.kinds:

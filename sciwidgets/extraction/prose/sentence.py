@@ -16,7 +16,8 @@ _CONDITION_WORD = re.compile(
 PLAIN_CONDITION = re.compile(
     r"\b(?:[Aa]t (?:room|ambient) temperature|at RT|in (?:air|vacuum|(?:wet |dry "
     r"|\d+% )?[CHNO][A-Z]?\d\b)|against (?:[A-Z]\. [a-z]+|[A-Z][a-z]+ [a-z]+(?:us|is|a|i|um|ns)\b"
-    r"|[A-Z][\w-]+))"
+    r"|[A-Z][\w-]+)|[Aa]t (?:baseline|follow-up)|in (?:(?:fe)?males|(?:wo)?men)\b"
+    r"|(?:after|before|upon) (?:[\w-]+ )?(?:[a-z]{3,}ing|treatment)\b(?! [a-z\d])|by (?:[\w-]+ )?doping)"
 )
 _MODIFIER = r"(?:[a-z][a-z-]+|\d+(?:st|nd|rd|th))"
 _MODIFIERS = re.compile(
@@ -92,7 +93,10 @@ class Sentence:
         if plain := PLAIN_CONDITION.search(
             self.text, start, min(end, last + 40) if start == run.end else end
         ):
-            parts.append([plain[0][0].lower() + plain[0][1:]] * count)
+            # In "5 S/cm in air and 2 W/cm2", the air is the conductivity's.
+            owners = (other for other in self.runs if other.end + 1 == plain.start() < run.start)
+            if all(map(self.condition_word, owners)):
+                parts.append([plain[0][0].lower() + plain[0][1:]] * count)
         return [" ".join(conditions) for conditions in zip(*parts, strict=True)]
 
 

@@ -27,14 +27,15 @@ from sciwidgets.quantities import compatible
 # After a number, these make it a difference, a ratio or an offset.
 _COMPARISON = re.compile(
     r"\s*(?:times|-?fold|higher|lower|larger|smaller|greater|longer|shorter|more|less|above|below"
-    r"|increase|decrease"
+    r"|increase|decrease|or \d"
     r"|of (?:that|the (?:initial|original|theoretical))|per cycle|from (?:[A-Z]\w* ?\d+|the cent\w+|its))\b"
 )
 _DERIVED_FROM = re.compile(r"(\w+) (?:of|in|on|between|to) (?:(?:the|its|their) )?(?:[a-z-]+ )?$")
 _SUPPOSED = re.compile(
     r"\b(?:assum\w+|suppos\w+|if|would|should|must|prior|requir\w+|select\w+|exclud\w+|restrict\w+"
     r"|fix(?:ed|ing)?"
-    r"|inject\w+|no|not|without)\b(?:(?! (?:and|we) )[^,;]){0,50}$",
+    r"|inject\w+|no|not|without|neither|unlikely|thought|ideal|optimal|optimum|target)\b"
+    r"(?:(?! (?:and|we) )[^,;]){0,50}$|\bassum\w+ (?:\S+ ?= ?[^,;=]{1,30}?,? (?:and )?){1,3}$",
     re.IGNORECASE,
 )
 _AS_CONDITION = re.compile(
@@ -134,7 +135,8 @@ def _after(sentence: Sentence, mention: re.Match[str], wording: Wording) -> Stat
         linked, owner_at = read_link(
             text, position, run.start, tight=is_symbol(mention[0]) and len(mention[0]) < 3
         )
-        if not linked or _COMPARISON.match(text, run.end):
+        is_age = text.startswith((" of age", " old"), run.end) and "age" not in wording.stems
+        if not linked or is_age or _COMPARISON.match(text, run.end):
             continue
         if (
             not run.values[-1].unit

@@ -17,6 +17,7 @@ from sciwidgets.extraction.tables.grid import PLANET_LETTER, Grid
 from sciwidgets.extraction.tables.objects import bare_name
 from sciwidgets.extraction.tables.reader import PanelReader
 from sciwidgets.extraction.tables.series import UNITS, Series, lone_series, unit_columns
+from sciwidgets.extraction.tables.statistics import is_average, is_statistic, statistic_rows
 from sciwidgets.extraction.tables.titles import NO_UNIT, fit_title, is_condition, overlaid, read_title
 from sciwidgets.extraction.vocabulary import DERIVED, QUANTITIES, singular, stems
 from sciwidgets.extraction.wording import Wording, tidy
@@ -26,7 +27,8 @@ from sciwidgets.quantities import Heading, compatible
 _NOT_VALUES = re.compile(
     r"(?:priors?|initial|start\w*|guess|example|bounds?|refs?|references?|sources?|notes?|comments?"
     r"|units?|no|n"
-    r"|[ptf](?:[ -]?values?)?|ess\w*|sig\w*|diff\w*|change|ratio)\b(?![.-] ?\w)|.*\b(?:prior|p[ -]value)",
+    r"|[ptf](?:[ -]?values?)?|ess\w*|sig\w*|diff\w*|change|ratio|linear|quadratic)\b(?![.-] ?\w)"
+    r"|.*\b(?:prior|p[ -]value)|.* × ",
     re.IGNORECASE,
 )
 # Headings of tests and effects, whose cells are not in the unit of their row.
@@ -42,6 +44,11 @@ _NOT_OBJECTS = re.compile(
     r"|method)\b",
     re.IGNORECASE,
 )
+_MOMENT = re.compile(
+    r"(?:at )?(?:baseline|before|after|(?:pre|post)(?:-?(?:test|treatment|intervention))?|follow-up"
+    r"|final|initial|end(?:point| of \w+)|(?:day|week|month|year) \d+|\d+ (?:day|week|month|year)s?)",
+    re.IGNORECASE,
+)
 _SAMPLE_SIZE = re.compile(r" ?\([nN] ?= ?\d+\).*")
 _VALUE = re.compile("values?", re.IGNORECASE)
 _MEMBER = re.compile(r"(?:planet|star|sample|component|compound) \w{1,2}\b", re.IGNORECASE)
@@ -55,6 +62,7 @@ class ParameterRow(Struct):
     scaling: Heading
     variant: str
     qualified: bool
+    moment: str
 
 
 def label_columns(grid: Grid) -> list[int]:
@@ -78,15 +86,25 @@ def lists_parameters(grid: Grid) -> bool:
     quantities = sum(
         bool(title.scaling.unit or QUANTITIES.intersection(stems(title.name))) for title in titles
     )
-    return 2 * quantities > len(titles)
+    corner = stems(grid.titles[grid.columns[0]].name)
+    return 2 * quantities > len(titles) or corner in (["parameter"], ["property"], ["characteristic"])
 
 
 def parameter_rows(grid: Grid, wordings: Sequence[Wording]) -> list[ParameterRow]:
     """The rows whose labels name a field. Each goes to the field that it fits best."""
     columns = label_columns(grid)
     found = []
-    for row in grid.rows:
+    skipped, seen = statistic_rows(grid), set()
+    for row in (row for row in grid.rows if row not in skipped):
         cells = [grid.cell(row, column) for column in columns]
+        # Under the heading "Age (years)", a row is labelled only "Mean (SD)" or "Baseline".
+        moment = cells[0] if cells and _MOMENT.fullmatch(cells[0]) else ""
+        if grid.groups[row] and cells and (moment or is_average(cells[0])):
+            # A median after a mean tells the same thing again.
+            if (grid.groups[row], moment) in seen:
+                continue
+            seen.add((grid.groups[row], moment))
+            cells.insert(0, grid.group_text(grid.groups[row][-1]))
         asked = [wording for wording in wordings if any(map(wording.pattern.search, cells))]
         if not asked:
             continue
@@ -98,7 +116,7 @@ def parameter_rows(grid: Grid, wordings: Sequence[Wording]) -> list[ParameterRow
         best = min((fit.match.distance for _, fit in fits), default=0)
         chosen = {wording: fit for wording, fit in fits if fit.match.distance == best}
         found += [
-            ParameterRow(wording, row, scaling, fit.variant, bool(fit.match.qualifier))
+            ParameterRow(wording, row, scaling, fit.variant, bool(fit.match.qualifier), moment)
             for wording, fit in chosen.items()
         ]
     return found
@@ -123,6 +141,8 @@ def read_columns(
             or _NOT_OBJECTS.search(one.title.name)
             or CITATION.search(one.title.name)
         ]
+    if pooled := _pooled_error(grid, columns):
+        columns = [structs.replace(one, beside=one.beside | pooled) for one in columns]
     name_row = _name_row(reader, labels)
     owners = _group_objects(reader)
     owner_of = {
@@ -132,9 +152,11 @@ def read_columns(
         for one in rows
     }
     rows = _usable(reader, [one for one in rows if not _is_of_another(reader, one)], columns)
-    times = Counter((one.wording, _key(owner_of[one.row]), one.variant, one.scaling) for one in rows)
+    times = Counter(
+        (one.wording, _key(owner_of[one.row]), one.variant, one.scaling, one.moment) for one in rows
+    )
     by_group = max(times.values(), default=0) > 1
-    counts = Counter((one.wording, _key(owner_of[one.row])) for one in rows)
+    counts = Counter((one.wording, _key(owner_of[one.row]), one.moment) for one in rows)
     for column in columns:
         headed, setting = _column_object(reader, column, columns)
         if name_row is not None and grid.cell(name_row, column.column):
@@ -145,7 +167,7 @@ def read_columns(
             headed = top or (letter if letter and one.row > (letter.place.row or 0) else None)
             name = (owner or headed) if names is not None else (headed or owner)
             group = _group_words(reader, one.row, name)
-            line = (-1 - column.column, _line_of(owner))
+            line = (-1 - column.column, _line_of(owner), *one.moment.encode())
             if one.wording.field.is_text:
                 found = reader.add_text(
                     one.wording.field, one.row, column.column, name or reader.subject, line
@@ -156,11 +178,18 @@ def read_columns(
             if not found:
                 continue
             other = (headed if name is owner else owner) if headed and owner else None
-            found.setting = "; ".join(filter(None, (other.text if other else "", setting)))
+            found.setting = "; ".join(filter(None, (other.text if other else "", setting, one.moment)))
             found.qualified = one.qualified
-            several = counts[one.wording, _key(owner)] > 1
+            several = counts[one.wording, _key(owner), one.moment] > 1
             found.variant = "; ".join(filter(None, (group * by_group, one.variant * several)))
             found.note = "; ".join(filter(None, (one.variant * (not several), found.note)))
+
+
+def _pooled_error(grid: Grid, columns: Sequence[Series]) -> dict[str, int]:
+    """One column of "SEM" after several treatments is the error of them all."""
+    errors = [one.beside["error"] for one in columns if "error" in one.beside]
+    is_pooled = len(errors) == 1 and grid.titles[errors[0]].name == "SEM" and errors[0] > columns[-1].column
+    return {"error": errors[0]} if is_pooled else {}
 
 
 def _name_row(reader: PanelReader, labels: Sequence[int]) -> int | None:
@@ -199,6 +228,8 @@ def _holds_values(series: Series, others: Sequence[Series]) -> bool:
     # Among columns "A" to "E", "F" is no test statistic.
     if len(series.title.name) == 1 and sum(len(other.title.name) == 1 for other in others[:10]) > 3:
         return True
+    if any(map(is_statistic, names)):
+        return False
     if _STATISTIC.search(series.title.name) and not _SAMPLE_SIZE.search(series.title.name):
         return False
     return not any(map(_NOT_VALUES.match, names)) and not DERIVED.intersection(stems(series.title.name)[-1:])

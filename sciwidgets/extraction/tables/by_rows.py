@@ -20,6 +20,8 @@ from sciwidgets.extraction.vocabulary import BOOKKEEPING, DERIVED, PREPOSITIONS,
 from sciwidgets.extraction.wording import tidy
 
 _MAX_SETTINGS = 4
+# An error or a significance letter marks a result, which is no setting.
+_MEASURED = re.compile(r"±|\.\d+ ?\^?[abc]{1,2}$")
 _NO_SETTINGS = BOOKKEEPING | DERIVED - {"method"} | {"unit"}
 
 
@@ -155,6 +157,9 @@ class _Settings:
             column
             for column in grid.columns
             if column not in used
+            and not (
+                column in grid.numeric and any(_MEASURED.search(grid.cell(row, column)) for row in grid.rows)
+            )
             and (column < first_value or column in grid.textual or self._is_condition(column))
             and (
                 self._is_condition(column)

@@ -7,7 +7,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from sciwidgets.extraction.tables.titles import NO_UNIT, PER_CENT, unit_cell
-from sciwidgets.extraction.vocabulary import DERIVED, PREPOSITIONS, QUANTITIES, SHARES, stems, word_set
+from sciwidgets.extraction.vocabulary import (
+    BINS,
+    DERIVED,
+    ELEMENTS,
+    PREPOSITIONS,
+    QUANTITIES,
+    SHARES,
+    stems,
+    word_set,
+)
 from sciwidgets.extraction.wording import Wording
 from sciwidgets.papers.model import Table
 from sciwidgets.quantities import Heading, compatible
@@ -19,16 +28,19 @@ _OF_VALUES = re.compile(r"\b(?:values?|data|results?|expressed|given|units?|are 
 _MEASURED = (QUANTITIES | SHARES | {"effect"}) - {"yield", "time", "index", "number", "mass"}
 _OF_STATISTICS = re.compile(
     r"\b(?:correlations?|regressions?|loadings|ANOVA|analysis of variance|mean squares"
-    r"|(?:odds|hazard) ratios|predictors of)\b",
+    r"|(?:odds|hazard) ratios|predictors of|Pearson|Spearman)\b"
+    r"|(?:^|\()[FP][ -](?:values|statistics|ratios)\b",
     re.IGNORECASE,
 )
 _ANOVA_HEADING = re.compile(r"d\.?f\.?|sources? of varia\w+|S\.?O\.?V\.?", re.IGNORECASE)
-# A table "by age group" holds no ages.
-_BINS = word_set("group class category band bracket")
+_CHANGES = re.compile(r"\bchanges? from baseline", re.IGNORECASE)
+_NAMES_CHANGES = re.compile(r"change|baseline|[Δ∆]", re.IGNORECASE)
+_MAJOR_AND_TRACE = re.compile(r"\bmajor\b.{0,40}\btrace\b", re.IGNORECASE)
 _MARK = re.compile(r"\^\{?([a-z*†‡§])\}?(?!\w)")
 STATISTICS = word_set(
     "r r2 p f t df or hr odd ratio coefficient correlation slope intercept estimate beta n rmse"
 )
+_MAJOR_ELEMENTS = word_set("C N S Si Ti Al Fe Mn Mg Ca Na K P")
 _MAX_LENGTH = 1000
 
 
@@ -67,6 +79,12 @@ def is_anova(table: Table) -> bool:
     return any(map(_ANOVA_HEADING.fullmatch, table.columns[:2]))
 
 
+def holds_changes(table: Table) -> bool:
+    """Whether only the caption says that the cells are changes, so that no heading sets them apart."""
+    labels = (*table.columns, *(row[0] for row in table.rows))
+    return bool(_CHANGES.search(table.caption, 0, 200)) and not any(map(_NAMES_CHANGES.search, labels))
+
+
 def column_unit(table: Table, column: int, wording: Wording) -> Heading:
     """As `stated_unit`, but a note that a heading points to ("MIC^b") is for that column alone."""
     own = set(_MARK.findall(table.columns[column]))
@@ -92,6 +110,14 @@ def stated_unit(table: Table, wording: Wording) -> Heading:
 
 
 def _unit_in(caption: str, notes: Iterable[str], wording: Wording) -> Heading:
+    if _MAJOR_AND_TRACE.search(caption, 0, 200):
+        # Oxides are given in per cent and trace elements in a smaller unit, whichever the caption states.
+        is_element = not ELEMENTS.isdisjoint(wording.field.words)
+        stated = {unit for text in (caption, *notes) for _, unit in _stated_units(text[:_MAX_LENGTH])}
+        units = [unit for unit in stated if ("%" in (unit.unit or "")) != is_element]
+        is_oxide = any(re.fullmatch(r"[A-Z][a-z]?\d?O\d?[Tt]?", word) for word in wording.field.words)
+        is_trace = is_element and _MAJOR_ELEMENTS.isdisjoint(wording.field.words)
+        return units[0] if len(units) == 1 and (is_oxide or is_trace) else NO_UNIT
     for text in (caption, *notes):
         text = text[:_MAX_LENGTH]
         general = set()
@@ -131,7 +157,7 @@ def names_field(caption: str, wording: Wording) -> bool:
             "effect",
             "of",
         ]
-        is_other = DERIVED.intersection(before) or (DERIVED | QUANTITIES | _BINS).intersection(after)
+        is_other = DERIVED.intersection(before) or (DERIVED | QUANTITIES | BINS).intersection(after)
         if not is_setting and not is_other and len(mention[0]) > 1:
             return True
     return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from msgspec import Struct, structs
 
@@ -12,16 +12,22 @@ from sciwidgets.extraction.tables.series import Series
 from sciwidgets.extraction.tables.titles import NO_UNIT, overlaid, read_title, unit_cell
 from sciwidgets.extraction.wording import tidy
 from sciwidgets.quantities import Heading, Measurement, compatible, convert, parse_column
-from sciwidgets.quantities.columns import SPREAD_NAME
+from sciwidgets.quantities.columns import SPREAD_NAME, is_deviation
 
 _ASYMMETRIC = re.compile(r"(?=.*\+ ?(?P<plus>[\d.]*\d))(?=.*[−–-] ?(?P<minus>[\d.]*\d))[^eE×]*$")
 # Where a remark on a value starts: "at 25 °C", "(n = 3)", "[12]". A bracket before "× 10" is an error.
 _REMARK = re.compile(
     r",? (?:(?:at|after|under|in|for|with|vs\.?) |@|\((?![^()]*\) ?[×x] ?10)|\[|(?<=[\d*†a-z}] )"
-    r"(?=[\d.]+ \())"
+    r"(?=[\d.]+ \())|\(\d+\)$"
 )
 _SPREAD_BEFORE_POWER = re.compile(r" \([\d.]+\)(?= ?[×x] ?10)")
-_COUNT_AND_SHARE = re.compile(r"\b(?:n|no\.?|number) ?\(%\)", re.IGNORECASE)
+_COUNT_AND_SHARE = re.compile(r"\b(?:n|no\.?|numbers?|counts?) ?\((?:%|percent\w*)\)", re.IGNORECASE)
+_IN_BRACKETS = r"(?:[\w(),]+ ){0,5}?in (?:parenthes[ei]s|brackets)"
+_SPELLED_SPREAD = re.compile(rf"\b(S[DE]M?|(?i:standard (?:deviation|error)))s? {_IN_BRACKETS}")
+_COUNTS_IN_BRACKETS = re.compile(rf"\b(?:sample sizes?|numbers? of|n) {_IN_BRACKETS}", re.IGNORECASE)
+_COUNTED = re.compile(r"\(\d+\)$")
+# Catalogues fill their gaps with -99 or -999.9.
+_FILLER = re.compile(r"[−–-]9{2,5}(?:\.(?:0*|9*))?")
 _MAX_CELL = 200
 
 
@@ -38,6 +44,7 @@ class Cells:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self._position = {row: at for at, row in enumerate(grid.rows)}
+        self._has_negatives = cache(self._find_negatives)
         self._parsed: dict[tuple[int, str, Heading], list[Measurement | None]] = {}
 
     def scaling(self, series: Series, row: int, given: Heading, fallback: Heading = NO_UNIT) -> Heading:
@@ -51,12 +58,17 @@ class Cells:
 
     def read(self, series: Series, row: int, scaling: Heading) -> Reading | None:
         cell = self.grid.cell(row, series.column)
+        if _FILLER.fullmatch(cell) and not self._has_negatives(series.column):
+            return None
         if _COUNT_AND_SHARE.search(series.title.name):
             scaling = NO_UNIT
         if cell.endswith((")", "]")):
-            scaling = structs.replace(scaling, name=self._spread(row, series.column))
+            scaling = structs.replace(scaling, name=self._spread(row, series.column, scaling))
         length, remark = len(cell), ""
-        measurement = self._parse(row, series.column, scaling)
+        is_counted = cell.endswith(")") and self._counts_in_brackets and not scaling.name
+        measurement = (
+            None if is_counted and _COUNTED.search(cell) else self._parse(row, series.column, scaling)
+        )
         if measurement is None and (length := len(_before_remark(cell))) < len(cell):
             measurement = self._parse(row, series.column, scaling, "head")
             rest = cell[length:].strip(" ,")
@@ -67,19 +79,41 @@ class Cells:
             return None
         return Reading(self._with_bounds(measurement, series, row, scaling), length, remark)
 
-    def _spread(self, row: int, column: int) -> str:
+    def _spread(self, row: int, column: int, scaling: Heading) -> str:
         """What the heading, the row's label or a note says stands in brackets after a value: "(SD)"."""
-        table = self.grid.table
-        for text in (table.columns[column], self.grid.cell(row, self.grid.columns[0])):
+        grid = self.grid
+        labels = [grid.cell(row, at) for at in grid.columns[:2] if at < column]
+        for text in (grid.table.columns[column], *labels, *map(grid.group_text, grid.groups[row])):
             if named := SPREAD_NAME.search(text):
                 return named[0]
-        return self._general_spread
+        value, _, inside = grid.cell(row, column).replace("[", "(").partition("(")
+        # Where the notes allow "mean (SD) or n (%)", a whole number with no unit is a count.
+        if self._has_counts and value.strip().isdecimal() and scaling.unit in (None, "%"):
+            return ""
+        is_interval = re.search(r"\d ?(?:[–−-]|to|[,;] )", inside) is not None
+        return self._general_spreads.get(is_interval, "")
 
     @cached_property
-    def _general_spread(self) -> str:
-        table = self.grid.table
-        named = set(SPREAD_NAME.findall(" ".join([table.caption, *table.footnotes])))
-        return named.pop() if len(named) == 1 else ""
+    def _notes(self) -> str:
+        return " ".join([self.grid.table.caption, *self.grid.table.footnotes])
+
+    @cached_property
+    def _general_spreads(self) -> dict[bool, str]:
+        """The spreads that the notes name, by whether they are intervals."""
+        named = SPREAD_NAME.findall(_SPELLED_SPREAD.sub(r"(\1)", self._notes))
+        return {not is_deviation(name): name for name in named}
+
+    @cached_property
+    def _has_counts(self) -> bool:
+        return _COUNT_AND_SHARE.search(self._notes) is not None
+
+    @cached_property
+    def _counts_in_brackets(self) -> bool:
+        return _COUNTS_IN_BRACKETS.search(self._notes) is not None
+
+    def _find_negatives(self, column: int) -> bool:
+        cells = (self.grid.cell(row, column) for row in self.grid.rows)
+        return any(re.match(r"[−–-]\d", cell) and not _FILLER.fullmatch(cell) for cell in cells)
 
     def _parse(self, row: int, column: int, scaling: Heading, part: str = "") -> Measurement | None:
         if (key := (column, part, scaling)) not in self._parsed:

@@ -14,15 +14,22 @@ from sciwidgets.extraction.tables.by_columns import (
     read_columns,
 )
 from sciwidgets.extraction.tables.by_rows import read_rows, read_unnamed_rows
-from sciwidgets.extraction.tables.captions import STATISTICS, holds_statistics, is_anova, names_field
+from sciwidgets.extraction.tables.captions import (
+    STATISTICS,
+    holds_changes,
+    holds_statistics,
+    is_anova,
+    names_field,
+)
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.objects import name_column
 from sciwidgets.extraction.tables.reader import PanelReader
 from sciwidgets.extraction.tables.series import Series, find_series, lone_series
 from sciwidgets.extraction.tables.shares import settle_per_cent, share_columns
+from sciwidgets.extraction.tables.statistics import is_bin
 from sciwidgets.extraction.tables.titles import fit_title, overlaid, read_title
 from sciwidgets.extraction.tables.value_columns import ValueColumn, headed_columns, sample_columns
-from sciwidgets.extraction.vocabulary import ELEMENTS, kinds, kinds_differ, stems, word_set
+from sciwidgets.extraction.vocabulary import DERIVED, ELEMENTS, kinds, kinds_differ, stems, word_set
 from sciwidgets.extraction.wording import Wording, Wordings
 
 Texts = list[tuple[Field, int]]
@@ -34,7 +41,10 @@ _WAYS = word_set("method technique fit band filter instrument epoch condition")
 def read_panel(reader: PanelReader) -> None:
     """A field is looked for in the headings, then in the rows' labels, the group rows and the caption."""
     grid, wordings = reader.grid, reader.wordings
-    if is_anova(grid.table) and not any(wording.stems & STATISTICS for wording in wordings.quantities):
+    asked = {stem for wording in wordings.quantities for stem in wording.stems}
+    if (is_anova(grid.table) and not asked & STATISTICS) or (
+        holds_changes(grid.table) and not asked & DERIVED
+    ):
         return
     series = _series(grid, wordings)
     columns = headed_columns(grid, series, wordings.quantities)
@@ -149,7 +159,7 @@ def _read_groups(reader: PanelReader, free: Sequence[Series], wording: Wording, 
     grid = reader.grid
     members: dict[str, list[int]] = defaultdict(list)
     for row in grid.rows:
-        for group in grid.groups[row][-1:]:
+        for group in () if is_bin(grid.cell(row, names)) else grid.groups[row][-1:]:
             members[grid.group_text(group)].append(row)
     fits = {text: fit for text in members if (fit := fit_title(wording, read_title((text,))))}
     if all(fit.variant for fit in fits.values()) and names_field(reader.table.caption, wording):

@@ -8,6 +8,7 @@ from collections.abc import Set
 from sciwidgets.extraction.citations import CITATION
 from sciwidgets.extraction.names import GENERIC
 from sciwidgets.extraction.tables.grid import Grid, is_number, is_words
+from sciwidgets.extraction.tables.statistics import is_statistic, rows_of_tests, statistic_rows
 from sciwidgets.extraction.vocabulary import BOOKKEEPING, KIND_OF, NAMING, QUANTITIES, kinds, stems, word_set
 from sciwidgets.extraction.wording import Wordings
 
@@ -21,8 +22,6 @@ _SUMMARY = re.compile(
       | (?:all|other|identified)\ \w+s\b | \w+\ identified\b | non-?terpen
       # Words and statistics that could also begin a name, so only a bracket or a mark may follow them.
       | (?: all|others?|overall|range|min(?:imum)?|max(?:imum)?|(?:not\ )?identified
-          | s\.?[de]\.?[dm]?\.?\ ?±?|std\.?(?:\ dev\.?)?|cv|[lh]sd.*|(?-i:C\.?D\.?)
-          | [pf][ -]values?|[ft][ -]test|interaction|significance
         )(?:$|\ ?[(\[^_:%])""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -150,7 +149,7 @@ def _continues(grid: Grid, row: int, previous: int | None, column: int) -> bool:
 
 def _summary_rows(grid: Grid, column: int, wordings: Wordings) -> set[int]:
     """Totals, means, subtotals of a family, and measurements of the whole sample listed among its parts."""
-    summaries, doubtful = set(), set()
+    summaries, doubtful = statistic_rows(grid) | rows_of_tests(grid, column), set()
     for row in grid.rows:
         name = bare_name(grid.cell(row, column))
         opening = grid.cell(row, grid.filled(row)[0])
@@ -175,4 +174,6 @@ def _unindexed_tail(grid: Grid) -> set[int]:
 
 
 def _sums_up(name: str) -> bool:
-    return bool(_SUMMARY.match(name) or _FAMILY.search(name[-60:]) or _OF_THE_WHOLE.search(name))
+    return is_statistic(name) or bool(
+        _SUMMARY.match(name) or _FAMILY.search(name[-60:]) or _OF_THE_WHOLE.search(name)
+    )

@@ -12,11 +12,12 @@ from sciwidgets.extraction.tables.titles import Level, Title, read_title
 
 _ERROR = (
     r"(?:errors?|err\.?|uncertaint(?:y|ies)|unc\.?|s\.?[de]\.?(?:m\.?)?|std\.? ?(?:dev\.?|err\w*\.?)?"
-    r"|stdev|standard (?:deviation|error)|1?σ|±|\+/-)"
+    r"|stdev|standard (?:deviation|error)|[12]?σ|[12]s[de]?|±|\+/-)"
 )
 _PERCENTILE = r"(?:%|(?:st|nd|rd|th)(?: percentile| pct\.?| %ile)?)"
 _ROLES = {
-    "interval": r"(?:\d\d(?:\.\d)? ?% ?)?(?:CI|CrI|HDI|HPD|(?:confidence|credible) interval)|range|IQR",
+    "interval": r"(?:\d\d(?:\.\d)? ?% ?)?(?:CI|CrI|HDI|HPD|CL"
+    r"|(?:confidence|credible|fiducial) (?:interval|limit)s?)|range|IQR",
     "plus": rf"\+ ?{_ERROR}?|(?:upper|plus) {_ERROR}|{_ERROR} ?_?(?:\+|\(\+\)|plus|upper|hi)",
     "minus": rf"[−–-] ?{_ERROR}?|(?:lower|minus) {_ERROR}|{_ERROR} ?_?(?:[−–-]|\([−–-]\)|minus|lower|lo)",
     "error": rf"(?:± ?)?{_ERROR}|e(?=_)",
@@ -124,7 +125,7 @@ def _without_role(title: Title, subject: str) -> Title:
 
 def _belongs_to(series: Series, title: Title, role: str) -> bool:
     """A bare "SD" goes with the column before it, and "σ_R" with "Radius" before it."""
-    if not title.name:
+    if not title.name or (role in ("low", "high") and re.fullmatch(_ROLES["interval"], title.name, re.I)):
         return True
     is_symbol = len(title.name) <= 3 and role not in ("low", "high")
     return (is_symbol and series.title.name[:1].lower() == title.name[0].lower()) or (

@@ -17,10 +17,12 @@ _CONDITION = re.compile(
     r"[<>~≈+−-]?\d[\d.,]*(?:$| ?[^\W\d]{1,4}\b(?!-)| ?[%°]|[–-]\d| (?:week|month|year|hour|cycle)s\b)"
 )
 _STEP = re.compile(r"(?:time|day|week|month|year|cycle|pH|fraction|area|level) ?=? ?[\d.]+", re.IGNORECASE)
-# Samples and elements, though some also spell a unit: "A", "Mg".
-_LABEL = re.compile(r"[A-Z]\d?|[a-z]\d|(?!Hz|Pa|Jy|Gy|[MG]a)[A-Z][a-z]|Min\.?")
+# Samples and elements, though some also spell a unit: "A", "Mg", "S-1".
+_LABEL = re.compile(r"[A-Z]\d?|[a-z]\d|(?!Hz|Pa|Jy|Gy|[MG]a)[A-Z][a-z]|Min\.?|[A-Z]{1,3}[-–]\d+")
 _LOOSE_PER_CENT = re.compile(r"(?<![\d.])(?<!\d )%")
 _PER_CENT_ONLY = re.compile(r"[(\[]?%(?:age)?[)\]]?(?:\^\S+|\*+)?")
+# "96 h LC50 (mg/L)" starts with a condition and has a unit too. In "25 (°C)" the unit is the condition's.
+_UNIT_AT_END = re.compile(r"[^\W\d].* [(\[][^=]+[)\]]$")
 _COLUMN_NUMBER = re.compile(r"\(\d{1,2}\)")
 _SPREAD = re.compile(r"\s*(?:\(?(?:mean )?± ?(?:S\.?[DE]\.?M?|standard \w+)\)?|± ?[\d.]+(?= ?\D))", re.I)
 
@@ -102,11 +104,11 @@ def _level(written: str, above: str) -> Level:
     if _PER_CENT_ONLY.fullmatch(written):
         return Level(written, "", PER_CENT)
     is_kelvin = written == "K" and re.match(r"(?i:.*temp|.*point)|[TθΘ](?![a-z]{4})", above)
-    if _LABEL.fullmatch(written) and not is_kelvin:
+    if (_LABEL.fullmatch(written) and not is_kelvin) or _STEP.fullmatch(written):
         return Level(written, written)
     if above and not re.match(r"\d(?!0\^)", written) and unit_cell(written) != NO_UNIT:
         return Level(written, "", unit_cell(written))
-    if is_condition(written) and not written.startswith("10^"):
+    if is_condition(written) and not written.startswith("10^") and not _UNIT_AT_END.search(written):
         return Level(written, written)
     heading = parse_heading(_SPREAD.sub("", written) or written)
     name, unit = heading.name, heading.unit

@@ -11,8 +11,17 @@ from msgspec import Struct
 from sciwidgets.extraction.tables.captions import column_unit, holds_statistics
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.series import Series
+from sciwidgets.extraction.tables.statistics import is_bin, is_statistic
 from sciwidgets.extraction.tables.titles import NO_UNIT, Fit, Title, fit_title, is_condition
-from sciwidgets.extraction.vocabulary import BOOKKEEPING, DERIVED, PREPOSITIONS, QUANTITIES, SHARES, stems
+from sciwidgets.extraction.vocabulary import (
+    BOOKKEEPING,
+    DERIVED,
+    PREPOSITIONS,
+    QUANTITIES,
+    SHARES,
+    stems,
+    word_set,
+)
 from sciwidgets.extraction.wording import Wording, tidy
 from sciwidgets.quantities import Heading, compatible
 
@@ -21,6 +30,9 @@ _SYMBOL = re.compile(r"[^\W\d](?:_\S+)?|[^\W\d]{2}_\S+")
 _INDEX = re.compile(
     r"(?i:[lr]?[rk]\.? ?i\.?|r\.? ?t\.?|t ?_?r|m/z|n[°º]|s/n|#)(?:$|[\s_^(*]|[a-eLC]$|exp|lit|cal)"
 )
+# What an experiment sets, as opposed to what it finds.
+_SETTINGS = word_set("temperature time age concentration dose depth pressure ph distance frequency")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _ORDERED_ROWS = 6
 _SMALLEST_INDEX = 400
 
@@ -44,7 +56,7 @@ def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Word
         best = min((fit.match.distance for _, fit in fits), default=0)
         for wording, fit in fits:
             scaling = fit.level.scaling if one.title.unit_is_of_heading else one.title.scaling
-            if _is_stray(grid, one, wording, fit):
+            if _is_stray(grid, one, wording, fit) or _is_not_of_cells(wording, one.title, fit):
                 continue
             if fit.match.distance == best and (scaling.unit or not holds_statistics(grid.table, wording)):
                 # A raw "Area" runs to millions, whatever the caption says of per cent.
@@ -64,6 +76,16 @@ def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Word
         or compatible(one.scaling.unit, one.wording.unit)
         or (one.wording, one.variant) not in usable
     ]
+
+
+def _is_not_of_cells(wording: Wording, title: Title, fit: Fit) -> bool:
+    """Under "Length", "n" heads no lengths; under "Temperature", "25" is itself the temperature."""
+    leaf = title.levels[-1]
+    if leaf is fit.level or not fit.others:
+        return False
+    is_level = title.unit_is_of_heading or is_bin(leaf.written)
+    is_set = wording.stems & _SETTINGS and not fit.match.qualifier and not _YEAR.fullmatch(leaf.written)
+    return is_statistic(leaf.name) or bool(is_level and is_set)
 
 
 def _is_stray(grid: Grid, series: Series, wording: Wording, fit: Fit) -> bool:
@@ -120,9 +142,15 @@ def _names_sample(title: Title, wording: Wording) -> bool:
         words = stems(name)
         leading = set(words[: next((at for at, word in enumerate(words) if word in PREPOSITIONS), None)])
         measures = (leading | set(words[:2])) & (QUANTITIES | DERIVED) - own
+        # "Basal period" under "Study period"
+        measures -= {word for above in names[:at] for word in stems(above)} & {"period", "time"}
         if at < len(names) - 1:
             measures -= {"method", "source", "time", "period", "growth", "year"}
-        if (measures and (at == len(names) - 1 or wording.is_share)) or _INDEX.match(name):
+        if (
+            (measures and (at == len(names) - 1 or wording.is_share))
+            or _INDEX.match(name)
+            or (is_statistic(name) and len(name) > 2)
+        ):
             return False
         if words and words[0] in BOOKKEEPING and not (words[0] == "peak" and set(words) & own):
             is_label = re.fullmatch(r"[A-Z]\d?|[A-Z]\. \w+.*", name) and name not in ("N", "P")
