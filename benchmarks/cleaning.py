@@ -6,6 +6,7 @@ from benchmarks.cleaning_work import measure
 from benchmarks.common import PEER_PYTHON, print_table, run_peer
 
 WORK = {"chain": "chain", "verbs": "chain", "plot": "plot", "SQLite": "SQLite"}
+TARGETS = {("chain", 2_000): 1, ("chain", 1_000_000): 5, ("plot", 100_000): 2, ("SQLite", 100_000): 2}
 
 
 def compare(rows, with_errors):
@@ -25,8 +26,8 @@ def compare(rows, with_errors):
             line |= {"work": work, "seconds": ours[work]}
             if peer:
                 line |= {"peer seconds": peer[peers_work], "speed-up": peer[peers_work] / ours[work]}
-            if work == "chain" and "memory" in ours:
-                line["added memory / frame"] = ours["memory"]
+            line["target"] = TARGETS.get((peers_work, rows), "")
+            line["added memory / frame (at most 3)"] = ours.get(f"{work} memory", "")
             yield line
 
 

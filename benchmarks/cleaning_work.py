@@ -84,9 +84,14 @@ def measure(library, rows, with_errors):
     found = {}
     chain.process(table[:9])
     if library == "sciwidgets":
+        works = {
+            "chain": lambda: chain.process(table),
+            "verbs": lambda: table.sci.normalize().dedupe().completeness().flag(),
+        }
         if rows >= 100_000 and sys.platform == "linux":
-            found["memory"] = peak_growth(lambda: chain.process(table)) / table.memory_usage(deep=True).sum()
-        found["verbs"] = cpu_seconds(lambda: table.sci.normalize().dedupe().completeness().flag(), repeats)
+            size = table.memory_usage(deep=True).sum()
+            found |= {f"{name} memory": peak_growth(work) / size for name, work in works.items()}
+        found["verbs"] = cpu_seconds(works["verbs"], repeats)
     merged = []
     found["chain"] = cpu_seconds(lambda: merged.append(len(chain.process(table))), repeats)
     found["merged rows"] = merged[0]

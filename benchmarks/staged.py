@@ -91,7 +91,9 @@ def stream_line(count):
 
 def main():
     # A child's peak starts from its parent's, so this comes before the large frames.
-    print_table("A stream through seven processors into Parquet", [stream_line(20), stream_line(200)])
+    short, long = stream_line(20), stream_line(200)
+    long["peak / the shorter's (target 1)"] = long["peak MiB"] / short["peak MiB"]
+    print_table("A stream through seven processors into Parquet", [short, long])
     small = pulses(20_000, 5, 80)
     shuffled = small.sample(frac=1, random_state=0)
     lines = [

@@ -71,6 +71,9 @@ def export(options: Namespace, words: list[str]) -> int:
     target.words = [word for word in target.words if word not in files]
     target.take_run_name()
     files += options.to or []
+    exporters = {Path(each).resolve() for each in as_list(target.job.get("to"))}
+    if taken := [file for file in files if Path(file).expanduser().resolve() in exporters]:
+        raise ConfigError(f"The job keeps its raw rows in {taken[0]}. Export to another file.")
     what = options.what or "table"
     if what not in TABLES:
         raise ConfigError(f"--what takes one of {', '.join(TABLES)}, not {what!r}.")

@@ -139,6 +139,11 @@ def test_export_gives_each_table_of_the_named_run(sciwidgets, papers):
     assert list(table(sciwidgets("export --run few --what papers").out)["status"]) == ["done"]
 
 
+def test_export_does_not_overwrite_the_jobs_raw_rows(sciwidgets, job):
+    job("exporters: rows.csv")
+    assert [sciwidgets(line).code for line in ("run job.yaml", "export job.yaml rows.csv")] == [0, 2]
+
+
 def test_shards_are_merged_into_the_whole(sciwidgets, job):
     job("exporters: rows-{shard}.csv")
     assert [sciwidgets(f"run job.yaml --shard {number}/2").code for number in (0, 1)] == [0, 0]

@@ -168,7 +168,7 @@ def _label_colors(layout: Properties, config: ScatterPlotConfig, color: Any, con
 
 
 def _layout(config: ScatterPlotConfig, selection: Selection, axes: dict[str, Axis]) -> Properties:
-    lines = [escaped(line) for note in selection.notes for line in textwrap.wrap(note, 100)]
+    lines = [escaped(line) for note in selection.notes for line in textwrap.wrap(note, 60)]
     title = escaped(", ".join(str(axis.name) for axis in axes.values()))
     if not len(selection.rows):
         title = "No rows to plot"
@@ -183,7 +183,8 @@ def _layout(config: ScatterPlotConfig, selection: Selection, axes: dict[str, Axi
             "pad": {"t": 14},
         },
         "margin": {"l": 20, "r": 10, "b": 20, "t": 64 + 16 * len(lines)},
-        "legend": {"itemsizing": "constant"},
+        # Beside the plot, it would take a third of a narrow notebook.
+        "legend": {"itemsizing": "constant", "orientation": "h", "yref": "container", "y": 0},
         "height": 600,
         # One click on this button would start an upload of the table.
         "modebar": {"remove": ["sendChartToCloud"]},
