@@ -104,8 +104,12 @@ def measure(claims, folder):
     timed("Draw an audit", run.audit)
     report = timed("Write the report", lambda: run.report(folder / "report.html"))
     print_table(f"Review of {len(run.claims()):,} claims in {run.metrics.done:,} papers", rows)
+    opening = rows[0]["seconds"] + rows[1]["seconds"]
+    print(
+        f"\nImport and open: {opening:.2f} s, {opening * 100_000 / claims:.2f} of the target (1 s a 100,000)."
+    )
     state = len(json.dumps(widget.get_state()))
-    print(f"\nThe widget's state, which a notebook may save: {state / 1e3:.0f} kB.")
+    print(f"The widget's state, which a notebook may save: {state / 1e3:.0f} kB.")
     print(f"The report: {report.stat().st_size / 1e6:.0f} MB.")
     run.workspace.close()
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import logging
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -26,6 +28,8 @@ logger = logging.getLogger("sciwidgets.review")
 
 _PAPERS_KEPT = 16
 
+Versions = dict[str, object]
+
 
 class Review:
     def __init__(self, store: Store, outcomes: Callable[[], list[Outcome]], fields: Sequence[Field]) -> None:
@@ -37,6 +41,7 @@ class Review:
         self._fields = tuple(fields)
         self._log = DecisionLog(store)
         self._sheets: dict[str, tuple[object, Sheet]] = {}
+        self._marks: dict[tuple[str, object], set[str]] = {}
         self._warned = 0
         # A kernel may serve a widget on one thread while a cell runs on another.
         self.lock = threading.RLock()
@@ -69,12 +74,12 @@ class Review:
     def sheets(self, *, decided_only: bool = False, of: str | None = None) -> dict[str, Sheet]:
         """Those of the papers that are done, by record id."""
         with self.lock:
-            versions = self._log.versions()
+            done = {outcome.record_id: outcome for outcome in self.outcomes() if outcome.status == "done"}
+            logs = self._logs(done)
             return {
-                outcome.record_id: self._sheet(outcome, versions.get(outcome.record_id))
-                for outcome in self.outcomes()
-                if outcome.status == "done" and of in (None, outcome.record_id)
-                if not decided_only or outcome.record_id in versions
+                record_id: self._sheet(outcome, logs.get(record_id, {}))
+                for record_id, outcome in done.items()
+                if of in (None, record_id) and (not decided_only or record_id in logs)
             }
 
     def reviewed(self) -> tuple[list[Outcome], bool]:
@@ -113,7 +118,7 @@ class Review:
                 )
         anchor = Anchor(origin="added", claim=claim, context=row.context, siblings=row.siblings(field.name))
         given = (placed(self.paper(row.record_id), claim),)
-        return self._save([self._entry(row.record_id, "added", anchor, given, note)])
+        return self._save([_entry(row.record_id, "added", anchor, given, note)])
 
     def undo(self) -> list[Decision]:
         """Take back the last call's decisions on this run's papers and fields."""
@@ -124,11 +129,30 @@ class Review:
         self._announce()
         return [decision for made, decision in log if made == last]
 
-    def _sheet(self, outcome: Outcome, version: object) -> Sheet:
+    def _logs(self, done: dict[str, Outcome]) -> dict[str, Versions]:
+        """For each paper, the ids under which it has decisions: a renamed file keeps its own."""
+        logs: dict[str, Versions] = defaultdict(dict)
+        by_text = {each.identity.text_digest: key for key, each in done.items() if each.identity}
+        for record_id, version in self._log.versions().items():
+            if record_id in done:
+                logs[record_id][record_id] = version
+                continue
+            for digest in self._marks_in_log(record_id, version) & by_text.keys():
+                logs[by_text[digest]][record_id] = version
+        return logs
+
+    def _marks_in_log(self, record_id: str, version: object) -> set[str]:
+        if (record_id, version) not in self._marks:
+            marks = {mark for _, decision in self._log.of(record_id) for mark in decision.paper}
+            self._marks[record_id, version] = marks
+        return self._marks[record_id, version]
+
+    def _sheet(self, outcome: Outcome, version: Versions) -> Sheet:
         known = self._sheets.get(outcome.record_id)
         if known and known[0] == version and (known[1].outcome is outcome or known[1].outcome == outcome):
             return known[1]
-        log = self._log.of(outcome.record_id) if version else []
+        entries = sorted((entry for key in version for entry in self._log.of(key)), key=itemgetter(0))
+        log = [(made, replace(decision, record_id=outcome.record_id)) for made, decision in entries]
         sheet = Sheet(outcome, self.fields, log, self._paper_marks(outcome) if log else ())
         self._sheets[outcome.record_id] = version, sheet
         return sheet
@@ -146,13 +170,7 @@ class Review:
         if value.origin != "extracted":
             return self._entered(sheet, value, verdict, typed, note)
         given = (typed_claim(self.field(value.field), typed, value.claim),) if verdict == "corrected" else ()
-        return Decision(
-            record_id=value.row.record_id,
-            verdict=verdict,
-            anchor=sheet.anchors.of(value),
-            given=given,
-            note=note,
-        )
+        return _entry(value.row.record_id, verdict, sheet.anchors.of(value), given, note)
 
     def _entered(self, sheet: Sheet, value: Value, verdict: Verdict, typed: Any, note: str) -> Decision:
         """A decision on what is, or would be, in the table only by a person's word."""
@@ -163,7 +181,7 @@ class Review:
         others = [claim for claim in given if claim.field != value.field]
         if verdict == "rejected":
             if row.rejection or value.is_name or not others:
-                return self._entry(row.record_id, "rejected", anchor, tuple(given), note)
+                return _entry(row.record_id, "rejected", anchor, tuple(given), note)
             given = others
         elif value.field == sheet.label_field and given:
             if verdict == "corrected":
@@ -172,7 +190,7 @@ class Review:
         elif verdict == "corrected" or not given:
             given = [*others, self._restored(value, typed)]
         verdict = "added" if anchor.origin == "added" else "restored"
-        return self._entry(row.record_id, verdict, anchor, tuple(given), note)
+        return _entry(row.record_id, verdict, anchor, tuple(given), note)
 
     def _restored(self, value: Value, typed: Any) -> Claim:
         claim = value.shown
@@ -186,24 +204,22 @@ class Review:
         claim = typed_claim(field, typed, claim)
         return claim if claim.evidence else placed(self.paper(value.row.record_id), claim)
 
-    def _entry(
-        self, record_id: str, verdict: Verdict, anchor: Anchor, given: tuple[Claim, ...], note: str
-    ) -> Decision:
-        paper = self._paper_marks(self._sheets[record_id][1].outcome)
-        return Decision(
-            record_id=record_id, verdict=verdict, anchor=anchor, given=given, paper=paper, note=note
-        )
-
     def _save(self, decisions: list[Decision]) -> None:
         if not all(isinstance(decision.note, str) for decision in decisions):
             raise ConfigError("A note must be text.")
-        self._log.append(decisions)
+        papers = {decision.record_id for decision in decisions}
+        marks = {key: self._paper_marks(self._sheets[key][1].outcome) for key in papers}
+        self._log.append(replace(decision, paper=marks[decision.record_id]) for decision in decisions)
         self._announce()
 
     def _announce(self) -> None:
         with self.lock:
             for listener in list(self.listeners):
                 listener()
+
+
+def _entry(record_id: str, verdict: Verdict, anchor: Anchor, given: tuple[Claim, ...], note: str) -> Decision:
+    return Decision(record_id=record_id, verdict=verdict, anchor=anchor, given=given, note=note)
 
 
 def _fields_of(outcomes: Iterable[Outcome]) -> tuple[Field, ...]:

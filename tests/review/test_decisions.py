@@ -326,3 +326,15 @@ def test_the_items_of_a_list_are_no_rivals_and_are_corrected_and_scored_one_by_o
     run.correct(run.claims().query("value == 'R'"), "I")
     assert run.evaluate([{"name": "Lark 1", "bands": "I; V"}]).misses.empty
     assert run.evaluate(run.result(), reviewed=False).precision == 0.5
+
+
+def test_decisions_follow_a_renamed_file(run, extract, papers):
+    run.correct("Lark 2", "radius", "545 pc")
+    run.add("Lark 3", "distance", 14.2)
+    (papers / "census.md").rename(papers / "b.md")
+    again = extract()
+    again.correct("Lark 2", "radius", "554 pc")
+    assert list(again.decisions()["record_id"]) == ["b.md", "b.md"]
+    assert again.undo() == 1
+    assert list(again.result()["reviewed"]) == ["", "radius: corrected", "distance: added", ""]
+    assert again.result()["radius"][1] == 0.545

@@ -69,7 +69,7 @@ def test_a_key_pressed_ahead_of_the_screen_decides_nothing(run):
     page = Page(run.review())
     seen = page.screen["stamp"]
     page.send("skip")
-    page.send("decide", verdict="rejected", stamp=seen)
+    assert "Not saved" in page.send("decide", verdict="rejected", stamp=seen)["said"]
     assert run.decisions().empty
 
 

@@ -12,7 +12,7 @@ import anywidget
 import traitlets
 from IPython.display import DisplayHandle
 
-from sciwidgets.errors import SciwidgetsError
+from sciwidgets.errors import ConfigError, SciwidgetsError
 from sciwidgets.notebook.review.desk import Desk
 from sciwidgets.notebook.review.screen import Pages, screen, verdicts
 from sciwidgets.review.audit import Audit
@@ -117,7 +117,9 @@ class ReviewWidget(anywidget.AnyWidget):
         desk, verdict, typed = self._desk, message["verdict"], message.get("text")
         row, value = desk.row, desk.value
         # A key pressed ahead of the screen must not decide a value that nobody has seen.
-        if message["stamp"] != self._stamp or not (row and desk.cursor) or not (value or typed is not None):
+        if message["stamp"] != self._stamp:
+            raise ConfigError("Not saved: the screen changed first. Look at the value, and decide again.")
+        if not (row and desk.cursor) or not (value or typed is not None):
             return ""
         field = desk.cursor[2]
         if value:
