@@ -253,9 +253,11 @@ class Settler:
         *,
         reused: bool = False,
     ) -> None:
-        if outcome.status == "done" and record.record_id in self._retracted:
-            outcome, entities = outcome.as_retracted(), None
-            self._job.workspace.store_outcome(self._job.fingerprint, outcome)
+        if record.record_id in self._retracted:
+            self._job.workspace.mark_retracted(record.record_id)
+            if outcome.status == "done":
+                outcome, entities = outcome.as_retracted(), None
+                self._job.workspace.store_outcome(self._job.fingerprint, outcome)
         self._ledger.enter(position, outcome, reused=reused)
         # A failure says nothing of a paper's rows, so what an earlier run exported for it stays.
         if self._job.exporters and outcome.status not in ("failed", "quarantined"):

@@ -109,6 +109,15 @@ class Store:
             (json.dumps(record.record_id), revision, pack(record), pack(paper)),
         )
 
+    def mark_retracted(self, record_id: str) -> None:
+        """The row gets a new serial, so that the search indexes follow."""
+        if (record := self.record(record_id)) and not record.retracted:
+            self.database.execute(
+                "REPLACE INTO papers (record_id, revision, record, paper)"
+                " SELECT record_id, revision, ?, paper FROM papers WHERE record_id = ?",
+                (pack(replace(record, retracted=True)), json.dumps(record_id)),
+            )
+
     def outcome(self, job: str, record_id: str) -> Outcome | None:
         rows = self.database.execute(
             f"{_OUTCOME} WHERE record_id = ? AND job = ?", (json.dumps(record_id), job)

@@ -107,3 +107,10 @@ def test_publishers_pdfs_give_way_to_their_xml(shared):
     assert sorted((name[-3:], status) for name, status in found.items()) == (
         [("pdf", "duplicate")] * 2 + [("xml", "done")] * 2
     )
+
+
+def test_a_retraction_stays_with_the_stored_paper(tmp_path):
+    (tmp_path / "a.md").write_text("# RETRACTED: A survey\n\nFIC 1 has a radius of 1.5 kpc.")
+    with sw.Workspace() as workspace:
+        workspace.add(tmp_path / "a.md")
+        assert workspace.record("a.md").retracted
