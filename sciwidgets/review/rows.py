@@ -160,5 +160,5 @@ def _fill(cells: dict[str, Any], field: Field, claims: list[Claim]) -> None:
     cells.update(
         (column, part) for column, part in zip(field.columns, parts, strict=False) if column in cells
     )
-    is_switch = claim and isinstance(before, bool)
+    is_switch = isinstance(before, bool) or (before is None and parts[0] in ("True", "False"))
     cells[field.name] = _SWITCHES.get(str(parts[0]).casefold(), parts[0]) if is_switch else parts[0]

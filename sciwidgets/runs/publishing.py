@@ -17,14 +17,23 @@ from sciwidgets.review.report import report_html
 from sciwidgets.review.session import Review
 from sciwidgets.runs.method import Method
 from sciwidgets.runs.metrics import RunMetrics
+from sciwidgets.runs.settings import Settings
 from sciwidgets.workspace import Outcome
 
 PathLike = str | os.PathLike[str]
+
+# The settings that decide which papers and rows a table has.
+_CHOICES = {
+    **{name: name.capitalize() for name in ("since", "until", "limit", "sample", "shard")},
+    "relevance": "Screening",
+    "validator": "Validation",
+}
 
 
 def write_report(
     review: Review,
     method: Method,
+    settings: Settings,
     metrics: RunMetrics,
     path: PathLike,
     title: str | None,
@@ -36,8 +45,9 @@ def write_report(
         raise ConfigError("audit= takes what .audit() returns, and evaluation= what .evaluate() does.")
     described = {
         "Source": method.source,
+        **{heading: _setting(settings, name) for name, heading in _CHOICES.items()},
         "Fields": ", ".join(map(_as_typed, review.fields)),
-        "Extractor": method.model or "built-in (rules, no model)",
+        "Extractor": method.model or _extractor(review),
         "Prompt": method.prompt,
         "Started": method.started,
         "Versions": f"sciwidgets {method.version}; report made with Python {platform.python_version()}",
@@ -49,9 +59,10 @@ def write_report(
         warnings.insert(
             0, f"The run is incomplete ({metrics.outcome}): {metrics.settled:,}{of} papers so far."
         )
-    title = title or f"Reported values: {', '.join(field.name for field in review.fields)}"
+    names = [field.name for field in review.fields if field.name != review.label_field]
+    title = title or f"Reported values: {', '.join(names) or review.label_field}"
     _write(path, report_html(review, title, described, warnings, audit, evaluation))
-    return Path(path)
+    return Path(path).expanduser()
 
 
 def write_bibtex(papers: Iterable[Outcome], path: PathLike | None) -> str:
@@ -60,6 +71,19 @@ def write_bibtex(papers: Iterable[Outcome], path: PathLike | None) -> str:
         _check_suffix(path, ".bib", ".bibtex", ".txt")
         _write(path, text)
     return text
+
+
+def _setting(settings: Settings, name: str) -> str:
+    if name in settings.unwritable:
+        return "by the user's own code"
+    value = settings.values.get(name, "")
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _extractor(review: Review) -> str:
+    values = (value for sheet in review.sheets().values() for row in sheet.rows[:1] for value in row.values)
+    names = {value.claim.extractor for value in values if value.origin == "extracted"}
+    return ", ".join(sorted(name or "the user's own code" for name in names - {""} or names))
 
 
 def _as_typed(field: Field) -> str:

@@ -12,6 +12,7 @@ from sciwidgets.errors import ConfigError
 from sciwidgets.extraction.fields import Field
 from sciwidgets.runs.method import Method
 from sciwidgets.runs.metrics import RunMetrics
+from sciwidgets.runs.settings import Settings
 from sciwidgets.views import open_view
 from sciwidgets.workspace import Outcome, Store
 
@@ -32,6 +33,7 @@ class Results(ABC):
 
     workspace: Store
     method: Method
+    settings: Settings = Settings()
 
     @abstractmethod
     def outcomes(self) -> list[Outcome]:
@@ -40,6 +42,10 @@ class Results(ABC):
     @property
     @abstractmethod
     def metrics(self) -> RunMetrics: ...
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Only a live run has anything to wait for."""
+        return True
 
     @property
     def fields(self) -> tuple[Field, ...]:
@@ -51,6 +57,9 @@ class Results(ABC):
 
         outcomes, decided = self._review.reviewed() if reviewed else (self.outcomes(), False)
         frame = rows_frame(outcomes, _dtypes(self.fields, self.method.columns))
+        for name in (field.name for field in self.fields if field.is_text and field.name in frame):
+            if frame[name].isna().all():
+                frame[name] = frame[name].astype("str")
         if decided:
             mark = self._review.mark
             frame[mark] = frame.pop(mark).fillna("").astype("str") if mark in frame else ""
@@ -145,6 +154,7 @@ class Results(ABC):
         """Draw `n` values at random. Check them in its `.review()`, and it gives the error rate."""
         from sciwidgets.review.audit import Audit
 
+        self.wait()
         return Audit(self._review, n, seed, confidence)
 
     def evaluate(self, labels: Any, *, reviewed: bool = True, only_labelled: bool = False) -> Evaluation:
@@ -154,7 +164,11 @@ class Results(ABC):
         """
         from sciwidgets.review.evaluation import Evaluation
 
-        return Evaluation(self._review, labels, reviewed=reviewed, only_labelled=only_labelled)
+        self.wait()
+        evaluation = Evaluation(self._review, labels, reviewed=reviewed, only_labelled=only_labelled)
+        if (outcome := self.metrics.outcome) != "completed":
+            evaluation.notes.append(f"The run is incomplete ({outcome}), which may lower the recall.")
+        return evaluation
 
     def compare(self, other: Results, *, reviewed: bool = False) -> Comparison:
         """What another prompt or model extracted differently from the same papers."""
@@ -162,6 +176,8 @@ class Results(ABC):
 
         if not isinstance(other, Results):
             raise ConfigError(f"Pass another run, not {type(other).__name__}. evaluate() takes a table.")
+        self.wait()
+        other.wait()
         return Comparison(self._review, other._review, reviewed=reviewed)
 
     def report(
@@ -175,12 +191,16 @@ class Results(ABC):
         """Write one self-contained HTML file: the papers, the method, and the table with its evidence."""
         from sciwidgets.runs.publishing import write_report
 
-        return write_report(self._review, self.method, self.metrics, path, title, audit, evaluation)
+        self.wait()
+        return write_report(
+            self._review, self.method, self.settings, self.metrics, path, title, audit, evaluation
+        )
 
     def bibtex(self, path: PathLike | None = None) -> str:
         """The papers that have a row in the table, as BibTeX. Given a path, it is also written there."""
         from sciwidgets.runs.publishing import write_bibtex
 
+        self.wait()
         return write_bibtex([paper for paper in self._outcomes_as(True) if paper.rows], path)
 
     @cached_property
@@ -213,9 +233,10 @@ class Results(ABC):
 
 def _dtypes(fields: tuple[Field, ...], columns: Any) -> dict[str, str | None]:
     """Fixed dtypes, so that a column with no values has the same one as a full column."""
-    known = {"context": "str"}
+    known: dict[str, str | None] = {"context": "str"}
     # A schema's list of numbers has a single column.
     for field in (field for field in fields if field.columns[-1] in columns):
-        kinds = ["str"] if field.is_text else ["float64", "float64", "float64", "str"]
+        # A field with no unit may be a schema's boolean or list.
+        kinds = [None] if field.is_text else ["float64", "float64", "float64", "str"]
         known.update(zip(field.columns, kinds, strict=True))
     return {column: known.get(column) for column in columns}

@@ -317,15 +317,18 @@ def test_the_items_of_a_list_are_no_rivals_and_are_corrected_and_scored_one_by_o
     class Galaxy(BaseModel):
         name: str
         bands: list[str]
+        seen: bool
 
     (papers / "census.md").write_text("# Bands\n\nLark 1 was seen in the V and R bands.\n")
-    run = ask({"name": "Lark 1", "bands": ["V", "R"]}, fields=None, schema=Galaxy)
+    run = ask({"name": "Lark 1", "bands": ["V", "R"], "seen": False}, fields=None, schema=Galaxy)
     assert run.queue().empty
     with pytest.raises(sw.ConfigError, match="several values"):
         run.correct("Lark 1", "bands", "I")
     run.correct(run.claims().query("value == 'R'"), "I")
     assert run.evaluate([{"name": "Lark 1", "bands": "I; V"}]).misses.empty
-    assert run.evaluate(run.result(), reviewed=False).precision == 0.5
+    assert run.evaluate(run.result(), reviewed=False).scores.loc["bands", "precision"] == 0.5
+    run.correct("Lark 1", "seen", "yes")
+    assert run.result().loc[0, ["bands", "seen"]].tolist() == [["V", "I"], True]
 
 
 def test_decisions_follow_a_renamed_file(run, extract, papers):

@@ -175,3 +175,11 @@ def test_a_run_s_own_table_serves_as_labels_whatever_its_marks(ask):
 def test_labels_that_are_no_table_are_refused(run):
     with pytest.raises(sw.ColumnError, match="list of rows"):
         run.evaluate({"name": "Lark 2", "radius": 1})
+
+
+def test_a_run_that_is_still_going_is_scored_once_it_has_ended(papers):
+    def started():
+        return sw.extract(papers, "name, radius[kpc]")
+
+    assert started().evaluate([{"name": "Lark 2", "radius": 0.455}]).recall == 1
+    assert started().compare(started()).same == started().audit().size == 3

@@ -38,6 +38,7 @@ def test_the_report_counts_the_papers_and_links_each_value_to_its_evidence(extra
     assert text(page.get_element_by_id(links["19.6 ± 0.9"][1:]).find(".//mark")) == "19.6 ± 0.9 Mpc"
     corrected = text(page.get_element_by_id(links["0.545"][1:]))
     assert "corrected Extracted as 0.455 kpc. From the erratum." in corrected
+    assert page.xpath("//dt[.='Screening']/following-sibling::dd[1]/text()") == ["fictional"]
     for said in ("radius[kpc]", "built-in", "Rejected in review", "not yet reviewed: 2", "recall 100.0%"):
         assert said in text(page)
 
