@@ -50,7 +50,7 @@ _MAX_HEADING = 300
 _COLLECTIVE = re.compile(
     r"(?:essential )?(?:samples|oils|groups|treatments|compounds|components)", re.IGNORECASE
 )
-_CHANGE = ("Δ", "∆", "△", "δ", "/", "-to-")
+_CHANGE = ("Δ", "∆", "△", "δ", "√", "/", "-to-")
 _ABBREVIATION = re.compile(r"\s\((?P<short>[^\W\d][\w{}*⋆]{0,7})[),;]|,?\s(?P<symbol>[^\W\d]_[\w{}*⋆]+)")
 
 
@@ -107,7 +107,11 @@ class Wording:
         learned = {
             symbol
             for symbol in self.custom.symbols.split()
-            if not self.pattern.fullmatch(symbol) and symbol_is_used(any_of((symbol,)), notation, self.unit)
+            if not self.pattern.fullmatch(symbol)
+            and (
+                ("_" in symbol and f"| {symbol} |" in notation)
+                or symbol_is_used(any_of((symbol,)), notation, self.unit)
+            )
         }
         for mention in self._spelled_out(text):
             before = "".join(text[max(0, mention.start() - 30) : mention.start()].split()[-1:])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from math import inf
 
 from sciwidgets.errors import PaperError
@@ -11,6 +12,10 @@ _MISREAD_SIGNS = ("âˆ’", "â€“", "Â±", "Ã—")
 
 
 def decode(data: bytes) -> str:
+    if b"\0" not in data[:200]:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+
     from charset_normalizer import from_bytes
     from charset_normalizer.utils import any_specified_encoding
 

@@ -23,7 +23,7 @@ _STARRED = re.compile(r"(?<![\w*\\^)])(\*{1,3})(?=[^\s*])([^*]+)(?<![\s\\_])\1(?
 _UNDERSCORED = re.compile(r"(?<![\w}\\])(_{1,3})(?=[^\s_{])([^_]+)(?<!\s)\1(?!\w)")
 _PANDOC_RAISED = re.compile(r"\^([-−+]?[\w.,]{1,8}[+-]?)\^(?![\w{])")
 _PANDOC_LOWERED = re.compile(r"(?<=[A-Za-z)])~([\w.]{1,8})~")
-_ESCAPE = re.compile(r"\\([*_|$#%&<>~\[\]])")
+_ESCAPE = re.compile(r"\\([*_|$#%&<>~\[\].+-])")
 
 
 def marked(text: str) -> str:

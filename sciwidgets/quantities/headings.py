@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from sciwidgets.quantities.conversion import compatible
 from sciwidgets.quantities.notation import DASH, plain
 from sciwidgets.quantities.terms import is_letter
 from sciwidgets.quantities.units import as_difference, parse_unit, scan_unit
@@ -64,6 +65,9 @@ _CONDITION = re.compile(r"100(?![\d,])|1000 ?(?:pp[mb]|\w+/|°|[KM]\b)")
 _COUNT_AND_SHARE = re.compile(r"(?:^|[ ,(])(?:[nN]|[Nn]o\.?|[Nn]umber) ?[(\[] ?% ?[)\]]")
 # A plural and a symbol: "Value(s)", "Number (N)".
 _NOT_A_UNIT = re.compile(r"(?<=[a-z]{3})(?<![Tt]ime)(?<!tion)(?<!riod)\(s\)|(?<=umber )\(N\)")
+_FIRST_OF_TWO_UNITS = re.compile(
+    r"(?:, (?P<listed>[^,()\[\]]{1,20})|[(\[](?P<bracketed>[^()\[\]]{1,20})[)\]])$"
+)
 _SYMBOL_THEN_UNIT = re.compile(r"(.*\([A-Za-z]\))(?:, | in | ?/ ?)(.+)")
 # "m/s" and "S/cm" are units, while "T/K", "m/g" and "d/nm" are symbols with their units.
 _UNIT_NOT_SYMBOL = re.compile(
@@ -130,7 +134,9 @@ def _split(line: str) -> tuple[str, str | None, float]:
             unit, scale = unit or found[0], scale * found[1]
             line = f"{line[: brackets.start()]} {line[brackets.end() :]}".strip()
     if unit:
-        return line, unit, scale
+        first = _FIRST_OF_TWO_UNITS.search(line)
+        primary = _primary_unit(first["listed"] or first["bracketed"], unit) if first else None
+        return (line[: first.start()], primary, scale) if first and primary else (line, unit, scale)
     if (leading := scan_unit(line, 0)) and leading[0].base == SHARE:
         return line[leading[1] :].strip().removeprefix("of "), line[: leading[1]], scale
     for separator in _SEPARATOR.finditer(line):
@@ -143,6 +149,14 @@ def _split(line: str) -> tuple[str, str | None, float]:
         if found and _is_unit_after(name, separator[0], rest, found[0]):
             return name, found[0], scale * found[1]
     return line, None, scale
+
+
+def _primary_unit(written: str, second: str) -> str | None:
+    """Under "Strength, ksi (MPa)" a cell starts in ksi. In "Gallium (Ga) (ppm)" there is one unit only."""
+    written = "inch" if written in ("in", "in.") else written
+    unit = parse_unit(written)
+    is_unit = unit and not unit.unknown and (compatible(written, second) or re.match(r"[a-zμ]+/", written))
+    return written if is_unit else None
 
 
 def _read_bracketed(inside: str) -> _ScaledUnit | None:

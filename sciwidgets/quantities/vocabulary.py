@@ -168,6 +168,8 @@ _MULTIPLES = {
     Symbol("liter", 1e-3): "cc mls",
     Symbol("gram", 1e-6): "mcg",
     Symbol("gram"): "gr gm",
+    Symbol("pound", 1 / 16): "oz",
+    Symbol("psi", 1e3): "ksi",
     Symbol("molar_dalton"): "amu",
     Symbol("volt", 1e3): "KV",
     Symbol("electron_volt"): "ev",

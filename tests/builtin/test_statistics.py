@@ -124,3 +124,48 @@ def test_major_and_trace_elements_in_samples_named_like_units(rows, table):
 def test_isotopes_and_ages_before_present(rows, table):
     lines = "Sample | δ^13C (‰) | Age (cal ka BP) | Temp. (C)\n---\nC1 | −25.3 | 1.2 | 4"
     assert rows("sample, δ13C[‰], age[yr], temperature[K]", table(lines)) == [("C1", -25.3, 1200, 277.15)]
+
+
+@pytest.mark.parametrize(
+    ("field", "heading", "cell", "expected"),
+    [
+        ("strength[MPa]", "Strength, ksi (MPa)", "58 (400)", [399.896]),
+        ("strength[MPa]", "Strength (MPa) [psi]", "400 [58000]", [400]),
+        ("temperature[°C]", "Temperature, °F (°C)", "212 (100)", [100]),
+        ("length[mm]", "Length, in. (mm)", "2 (51)", [50.8]),
+        ("gallium[ppm]", "Gallium (Ga) (ppm)", "18", [18]),
+        ("glucose[mmol/L]", "Glucose, mg/dL (mmol/L)", "90 (5.0)", []),
+        ("smokers[%]", "Smokers (%)", "12 (30.0)", []),
+        ("weight[g]", "√Weight (g)", "3.3", []),
+    ],
+)
+def test_two_units_or_two_numbers(rows, table, field, heading, cell, expected):
+    found = rows(f"sample, {field}", table(f"Sample | {heading}\n---\nA1 | {cell}"))
+    assert [row[1] for row in found] == expected
+
+
+def test_a_caption_that_gives_two_fields_their_units(rows, table):
+    caption = "Masses are in units of 10^8 M_⊙ and radii in kpc."
+    fields = "galaxy, mass[Msun], radius[kpc]"
+    assert rows(fields, table("Name | M_* | R_e\n---\nDF1 | 2.1 | 3", caption)) == [("DF1", 2.1e8, 3)]
+    assert rows(fields, table("Name | Inner | Outer\n---\nDF1 | 2.1 | 3", caption)) == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "note"),
+    [("Mass", "(2) Logarithm of the mass in M_⊙."), ("Mass (M_⊙)^a", "^a In units of 10^9.")],
+)
+def test_a_note_that_rescales_a_column(rows, table, heading, note):
+    assert rows("galaxy, mass[Msun]", table(f"Name | {heading}\n---\nDF1 | 8.1", footnotes=[note])) == []
+
+
+def test_coefficients_are_not_in_the_unit_of_their_row(rows, table):
+    assert rows(WEIGHT, table("Variable | B | SE | Wald\n---\nWeight (kg) | 0.04 | 0.01 | 12")) == []
+
+
+def test_sample_sizes_and_conditions_on_a_line_of_their_own(rows, table):
+    assert (
+        rows(WEIGHT, table("| Diet | Control\n| (n = 9) | (n = 8)\n---\nWeight (kg) | 70.1 | 71.3")) == ARMS
+    )
+    lines = "Group | Weight (kg) | Weight (kg)\n---\n| 25 °C | 60 °C\nDiet | 5 | 6"
+    assert rows(WEIGHT, table(lines)) == [("Diet", 5, "25 °C"), ("Diet", 6, "60 °C")]

@@ -304,3 +304,25 @@ def test_a_heading_does_not_reach_over_one_set_halfway_up(press):
     press.rows(xs, 250, [("Linalool", "1095", "8.1", "2.0", "1.1", "MS")] * 3, align="centre")
     shares = tuple(f"Content (%) {organ}" for organ in ("Leaf", "Stem", "Root"))
     assert press.read().tables[0].columns == ("Compound", "RI", *shares, "Method")
+
+
+def test_a_wide_table_under_one_in_the_right_column_goes_on_overleaf(press):
+    press.table((340, 420, 480), 100, "Table 1. Yields.", ("Oil", "Leaf", "Root"), [("A", "1.0", "2.0")] * 3)
+    press.table((72, 200, 350, 480), 700, "Table 2. Oils.", HEADER, ROWS)
+    press.new_page()
+    press.rows((72, 200, 350, 480), 80, [HEADER, *ROWS])
+    assert [(table.label, len(table.rows)) for table in press.read().tables] == [
+        ("Table 1", 3),
+        ("Table 2", 6),
+    ]
+
+
+def test_temperatures_over_the_rule_are_headings(press):
+    press.text(72, 180, "Table 1. Transport.", 9)
+    press.rows((72, 200, 360), 200, [("Sample", "Conductivity (mS/cm)", "Gap (eV)")])
+    press.rows((200, 270), 213, [("25 °C", "60 °C")])
+    press.rule(72, 420, 218)
+    rows = (("LATP", "3.2", "8.1", "0.28"), ("LAGP", "1.1", "8.8", "0.35"))
+    press.rows((72, 200, 270, 360), 230, rows)
+    (table,) = press.read().tables
+    assert (table.rows, table.columns[2]) == (rows, "Conductivity (mS/cm) 60 °C")

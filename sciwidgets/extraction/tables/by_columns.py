@@ -33,7 +33,8 @@ _NOT_VALUES = re.compile(
 )
 # Headings of tests and effects, whose cells are not in the unit of their row.
 _STATISTIC = re.compile(
-    r"\b(?:a?[OHR]R|GMR|S?MD|AUC|ICC|CI|df|[βχ]\S?\d?|r|z|R\^?2)(?![\w.-]| [A-Z\d]| \d)"
+    r"\b(?:a?[OHR]R|GMR|S?MD|AUC|ICC|CI|df|ES|FDR|[βχη]\S?\d?|[pqrz]|R\^?2)(?![\w.-]| [A-Z\d]| \d)"
+    r"|^[UZ]$"
     r"|(?i:Cohen|effect size|cut-?off|sensitivity|specificity|coefficient|statistic|odds)"
 )
 # Headings that tell values of one object apart.
@@ -49,7 +50,7 @@ _MOMENT = re.compile(
     r"|final|initial|end(?:point| of \w+)|(?:day|week|month|year) \d+|\d+ (?:day|week|month|year)s?)",
     re.IGNORECASE,
 )
-_SAMPLE_SIZE = re.compile(r" ?\([nN] ?= ?\d+\).*")
+_SAMPLE_SIZE = re.compile(r"(?: ?[(\[]|,? |^)[nN] ?= ?\d.*")
 _VALUE = re.compile("values?", re.IGNORECASE)
 _MEMBER = re.compile(r"(?:planet|star|sample|component|compound) \w{1,2}\b", re.IGNORECASE)
 _ARMS = ("control", "treatment", "drug", "patient", "case")
@@ -307,8 +308,8 @@ def _column_object(reader: PanelReader, series: Series, columns: Sequence[Series
     """The object in a column's heading, and what else the heading says."""
     names = [
         name
-        for name in series.title.names
-        if not set(stems(name)) <= GENERIC | QUANTITIES or len(name) < 3 or _is_arm(name, columns)
+        for name in (_SAMPLE_SIZE.sub("", name) for name in series.title.names)
+        if name and (not set(stems(name)) <= GENERIC | QUANTITIES or len(name) < 3 or _is_arm(name, columns))
     ]
     objects = [
         name
@@ -317,7 +318,7 @@ def _column_object(reader: PanelReader, series: Series, columns: Sequence[Series
         or _is_numbered(reader, series, name)
     ]
     chosen = next((name for name in objects if DESIGNATION.match(name)), objects[-1] if objects else None)
-    name = reader.heading_name(series.column, _SAMPLE_SIZE.sub("", chosen)) if chosen else None
+    name = reader.heading_name(series.column, chosen) if chosen else None
     others = [tidy(other) for other in names if other is not chosen]
     return name, "" if len(columns) == 1 and not name and not any(map(is_condition, others)) else "; ".join(
         others

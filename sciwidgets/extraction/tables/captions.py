@@ -33,6 +33,8 @@ _OF_STATISTICS = re.compile(
     re.IGNORECASE,
 )
 _ANOVA_HEADING = re.compile(r"d\.?f\.?|sources? of varia\w+|S\.?O\.?V\.?", re.IGNORECASE)
+_LOGARITHM = re.compile(r"\b(?:log(?:_?\{?10\}?)?|ln)[ -]|logarithm", re.IGNORECASE)
+_RESCALED = re.compile(r"(?:units of|×|multiplied by|divided by) ?10|^\S+ (?:log|ln)", re.IGNORECASE)
 _CHANGES = re.compile(r"\bchanges? from baseline", re.IGNORECASE)
 _NAMES_CHANGES = re.compile(r"change|baseline|[Δ∆]", re.IGNORECASE)
 _MAJOR_AND_TRACE = re.compile(r"\bmajor\b.{0,40}\btrace\b", re.IGNORECASE)
@@ -79,6 +81,27 @@ def is_anova(table: Table) -> bool:
     return any(map(_ANOVA_HEADING.fullmatch, table.columns[:2]))
 
 
+def is_regression(table: Table) -> bool:
+    """Its rows keep their units, though the cells are coefficients."""
+    has_intercept = any(row[0].strip("()").lower() == "intercept" for row in table.rows[:3])
+    headings = set(table.columns)
+    return has_intercept or bool(
+        headings & {"Wald", "Exp(B)"} or ("SE" in headings and headings & {"B", "β"})
+    )
+
+
+def is_rescaled(table: Table, column: int) -> bool:
+    """Whether a note that a heading points to gives the column a power of ten or a logarithm."""
+    own = set(_MARK.findall(table.columns[column]))
+    return any(mark in own and _RESCALED.search(note) for note, mark in _marked_notes(table).items())
+
+
+def _marked_notes(table: Table) -> dict[str, str]:
+    """Each note, with its mark or with ""."""
+    notes = (note for text in table.footnotes for note in re.split(r" (?=\^[a-z] )", text[:_MAX_LENGTH]))
+    return {note: found[1] if (found := _MARK.match(note)) else "" for note in notes}
+
+
 def holds_changes(table: Table) -> bool:
     """Whether only the caption says that the cells are changes, so that no heading sets them apart."""
     labels = (*table.columns, *(row[0] for row in table.rows))
@@ -89,12 +112,11 @@ def column_unit(table: Table, column: int, wording: Wording) -> Heading:
     """As `stated_unit`, but a note that a heading points to ("MIC^b") is for that column alone."""
     own = set(_MARK.findall(table.columns[column]))
     others = set(_MARK.findall(" ".join(table.columns))) - own
-    notes = [note for text in table.footnotes for note in re.split(r" (?=\^[a-z] )", text[:_MAX_LENGTH])]
-    marks = {note: found[1] for note in notes if (found := _MARK.match(note))}
+    marks = _marked_notes(table)
     units = {unit for note in marks if marks[note] in own for _, unit in _stated_units(note)}
     if len(units) == 1 and not wording.is_share:
         return units.pop()
-    kept = (note for note in notes if wording.is_share or marks.get(note) not in others)
+    kept = (note for note in marks if wording.is_share or marks[note] not in others)
     return _unit_in(table.caption, kept, wording)
 
 
@@ -126,6 +148,8 @@ def _unit_in(caption: str, notes: Iterable[str], wording: Wording) -> Heading:
                 r"[.;] |\)[, ]+(?:and )?", text[max(0, offset - 120) : offset + 12 * (text[offset] in "pP")]
             )[-1]
             owner = _last_quantity(clause, wording)
+            if _LOGARITHM.search(clause) and not wording.is_logarithm:
+                continue
             if owner == wording.field.name:
                 return unit
             applies = text is caption or _OF_VALUES.search(clause) or wording.is_share

@@ -25,6 +25,7 @@ _COUNT_AND_SHARE = re.compile(r"\b(?:n|no\.?|numbers?|counts?) ?\((?:%|percent\w
 _IN_BRACKETS = r"(?:[\w(),]+ ){0,5}?in (?:parenthes[ei]s|brackets)"
 _SPELLED_SPREAD = re.compile(rf"\b(S[DE]M?|(?i:standard (?:deviation|error)))s? {_IN_BRACKETS}")
 _COUNTS_IN_BRACKETS = re.compile(rf"\b(?:sample sizes?|numbers? of|n) {_IN_BRACKETS}", re.IGNORECASE)
+_COUNT_THEN_SHARE = re.compile(r"\d+ \([\d.]+\)")
 _COUNTED = re.compile(r"\(\d+\)$")
 # Catalogues fill their gaps with -99 or -999.9.
 _FILLER = re.compile(r"[−–-]9{2,5}(?:\.(?:0*|9*))?")
@@ -64,6 +65,9 @@ class Cells:
             scaling = NO_UNIT
         if cell.endswith((")", "]")):
             scaling = structs.replace(scaling, name=self._spread(row, series.column, scaling))
+            # Under "Smokers (%)", either number of "12 (30)" may be the share.
+            if scaling.unit == "%" and not scaling.name and self._may_be_count(row, series.column):
+                return None
         length, remark = len(cell), ""
         is_counted = cell.endswith(")") and self._counts_in_brackets and not scaling.name
         measurement = (
@@ -78,6 +82,14 @@ class Cells:
         if measurement is None:
             return None
         return Reading(self._with_bounds(measurement, series, row, scaling), length, remark)
+
+    def _may_be_count(self, row: int, column: int) -> bool:
+        """In a column of yields such as "78" and "80 (72)", the bracket is an afterthought."""
+        start = max(0, self._position[row] - 5)
+        cells = [self.grid.cell(at, column) for at in self.grid.rows[start : start + 10]]
+        in_row = "%" in self.grid.cell(row, self.grid.columns[0])
+        is_paired = _COUNT_THEN_SHARE.fullmatch(self.grid.cell(row, column))
+        return bool(is_paired) and (in_row or not any(cell.isdecimal() and cell != "0" for cell in cells))
 
     def _spread(self, row: int, column: int, scaling: Heading) -> str:
         """What the heading, the row's label or a note says stands in brackets after a value: "(SD)"."""

@@ -18,6 +18,7 @@ _NUMBER = re.compile(
 )
 _LEADING = re.compile(r"\d+(?:[.,]\d+)?")
 PLANET_LETTER = re.compile(r"(?:[Pp]lanet )?([b-h])")
+_DIVISION = re.compile(r"[\d.]+ ?[^\d\s]{1,6}(?<![\d*%a-c)])")
 _MAX_LIFTED = 3
 
 
@@ -183,8 +184,16 @@ def _continues_header(row: Row, above: Row, numeric: Sequence[int]) -> bool:
     if not new or not set(words) <= set(numeric) - {0}:
         return False
     fills_gaps = any(not above[column] for column in new)
-    return fills_gaps or _is_header(
-        row, numeric, at_least=1 if len(words) != 1 or len(numeric) == 1 or unit_cell(row[new[0]]).unit else 2
+    # "25 °C" and "60 °C" under one heading, with no name beside them.
+    divides = not row[0] and all(_DIVISION.fullmatch(row[column]) for column in new) and len(new) > 1
+    return (
+        fills_gaps
+        or divides
+        or _is_header(
+            row,
+            numeric,
+            at_least=1 if len(words) != 1 or len(numeric) == 1 or unit_cell(row[new[0]]).unit else 2,
+        )
     )
 
 

@@ -19,6 +19,7 @@ from sciwidgets.extraction.tables.captions import (
     holds_changes,
     holds_statistics,
     is_anova,
+    is_regression,
     names_field,
 )
 from sciwidgets.extraction.tables.grid import Grid
@@ -99,11 +100,14 @@ def _read_parameters(
 ) -> bool:
     """Read the panel as one with a quantity a row, and say whether it is one."""
     grid, wordings = reader.grid, reader.wordings
+    is_fit = is_regression(reader.table)
     rows = parameter_rows(grid, [*wordings.quantities, *wordings.texts])
     rows = [
         one
         for one in rows
-        if not holds_statistics(reader.table, one.wording) and not _is_of_the_whole(wordings, one)
+        if not holds_statistics(reader.table, one.wording)
+        and not _is_of_the_whole(wordings, one)
+        and (one.wording.stems & STATISTICS or not is_fit)
     ]
     is_listing = lists_parameters(grid)
     if not rows:
@@ -145,6 +149,10 @@ def _unheaded_columns(
     if len(stub.names) == 1 and wording.pattern.search(stub.name):
         return []
     found = sample_columns(reader.grid, free, wording)
+    # Where the caption names two fields, only a column's own unit says which it holds.
+    others = (other for other in reader.wordings.quantities if other is not wording)
+    if any(names_field(reader.table.caption, other) for other in others):
+        return [column for column in found if column.scaling.unit]
     # Beside columns with units, one without is something else, unless the caption's unit is left to it.
     own_units = {column.scaling.unit for column in found} - {None}
     return [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from functools import cache, cached_property, partial
 
@@ -79,6 +80,8 @@ class PanelReader:
         if reading is None:
             if is_number(cell := self.grid.cell(row, column)):
                 reason = f"The cell {cell!r} does not hold one measurement."
+                if math.isnan(scaling.scale):
+                    reason = f"The heading or a note leaves open by what factor the cell {cell!r} is scaled."
                 self.findings.reject("unreadable", reason, field, cell, name.text if name else "")
             return None
         written = self.written(row, column, reading.length)

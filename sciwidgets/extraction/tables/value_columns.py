@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from sciwidgets.extraction.tables.captions import column_unit, holds_statistics
+from sciwidgets.extraction.tables.captions import column_unit, holds_statistics, is_rescaled
 from sciwidgets.extraction.tables.grid import Grid
 from sciwidgets.extraction.tables.series import Series
 from sciwidgets.extraction.tables.statistics import is_bin, is_statistic
@@ -58,6 +59,13 @@ def headed_columns(grid: Grid, series: Sequence[Series], wordings: Sequence[Word
             scaling = fit.level.scaling if one.title.unit_is_of_heading else one.title.scaling
             if _is_stray(grid, one, wording, fit) or _is_not_of_cells(wording, one.title, fit):
                 continue
+            if (
+                scaling.unit
+                and scaling.scale == 1
+                and not scaling.log
+                and is_rescaled(grid.table, one.column)
+            ):
+                scaling = structs.replace(scaling, scale=math.nan)
             if fit.match.distance == best and (scaling.unit or not holds_statistics(grid.table, wording)):
                 # A raw "Area" runs to millions, whatever the caption says of per cent.
                 is_raw = wording.is_share and max(grid.numbers(one.column), default=0) > 101
@@ -156,7 +164,8 @@ def _names_sample(title: Title, wording: Wording) -> bool:
             is_label = re.fullmatch(r"[A-Z]\d?|[A-Z]\. \w+.*", name) and name not in ("N", "P")
             if not is_label:
                 return False
-        if title.scaling.unit and _SYMBOL.fullmatch(name) and len(names) == 1 and not wording.is_share:
+        is_symbol = _SYMBOL.fullmatch(name) and (title.scaling.unit or re.search(r"_\D", name))
+        if is_symbol and len(names) == 1 and not wording.is_share:
             return False
     return True
 

@@ -59,12 +59,16 @@ def take_tables(
 
 
 def _in_reading_order(regions: list[Region]) -> list[Region]:
-    middle = (
-        (min(region.left for region in regions) + max(region.right for region in regions)) / 2
-        if regions
-        else 0
-    )
-    return sorted(regions, key=lambda region: (region.left > middle, region.rows[0].y))
+    """Down the left column and then the right, between the tables that span both."""
+    left = min((region.left for region in regions), default=0)
+    right = max((region.right for region in regions), default=0)
+    wide = [region.rows[0].y for region in regions if region.right - region.left > 0.7 * (right - left)]
+
+    def position(region: Region) -> tuple[int, bool, float]:
+        top = region.rows[0].y
+        return sum(y <= top for y in wide), region.left > (left + right) / 2, top
+
+    return sorted(regions, key=position)
 
 
 def _ends_page_before(caption: Region, sheet: Sheet) -> bool:

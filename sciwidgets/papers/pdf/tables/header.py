@@ -64,6 +64,8 @@ def header_height(rows: list[PrintedRow], horizontals: list[Rule]) -> int:
 
 def _numbers_head(rows: list[PrintedRow], first: int, rule: int) -> bool:
     """Whether numbers just above a rule are headings, such as doses or years, rather than the first rows."""
+    if first and rule == first + 1 and rows[first].x0 > min(row.cells[0].x1 for row in rows[rule:]):
+        return True
     return rule <= first + 2 and all(len(row.cells) < len(rows[first].cells) for row in rows[:first])
 
 
@@ -166,7 +168,8 @@ def header_rows(
     for heading in printed:
         above = stacks[heading.span[0]][-1:]
         alike = above and above[0].span == heading.span and all(stacks[i][-1:] == above for i in heading.span)
-        if (
+        is_open = above and above[0].text.count("(") > above[0].text.count(")") and ")" in heading.text
+        if is_open or (
             alike
             and heading.cell.y - above[0].cell.y < 1.6 * heading.cell.size
             and not (units and heading.cell in rows[-1].cells)
