@@ -64,17 +64,25 @@ class Groups:
 
     def join(self, groups: Indexes, codes: Indexes, words: pa.Array) -> pa.Array:
         """For each group, `words[code]` of its (group, code) pairs: once each, in order, joined by "; "."""
-        width = max(len(words), 1)
-        pairs = np.sort(groups * width + codes)
+        rows = np.flatnonzero(self._first_of_each(groups, codes, max(len(words), 1)))
+        offsets = np.concatenate([[0], np.bincount(groups[rows], minlength=self.count).cumsum()])
+        # Sorting numbers that carry their row is several times quicker than a stable argsort.
+        rows |= groups[rows] << 32
+        rows.sort()
+        rows &= 2**32 - 1
+        codes = codes[rows]
+        del rows
+        return pc.binary_join(pa.LargeListArray.from_arrays(offsets, words.take(codes)), literal(SEPARATOR))
+
+    def _first_of_each(self, groups: Indexes, codes: Indexes, width: int) -> Mask:
+        """Which (group, code) pairs are no repeats. Only the groups that have a repeat are hashed."""
+        pairs = groups * width + codes
+        pairs.sort()
         repeating = np.zeros(self.count, dtype=np.bool_)
         repeating[pairs[1:][pairs[1:] == pairs[:-1]] // width] = True
-        kept = ~repeating[groups]
+        kept: Mask = ~repeating[groups]
         kept[~kept] = ~pd.Index(groups[~kept] * width + codes[~kept]).duplicated()
-        rows = np.flatnonzero(kept)
-        # Sorting numbers that carry their row is several times quicker than a stable argsort.
-        codes = codes[np.sort(groups[rows] << 32 | rows) & 2**32 - 1]
-        offsets = np.concatenate([[0], np.bincount(groups[rows], minlength=self.count).cumsum()])
-        return pc.binary_join(pa.LargeListArray.from_arrays(offsets, words.take(codes)), literal(SEPARATOR))
+        return kept
 
     def named(self, found: dict[Any, Mask], earlier: pa.Array | None = None) -> pa.Array:
         """For each group, the names whose masks hold, after the items of its rows' `earlier` lists."""
@@ -96,4 +104,4 @@ class Groups:
             split = pc.split_pattern(lists, SEPARATOR)
             rows, (codes, words) = pc.list_parent_indices(split).to_numpy(), distinct(pc.list_flatten(split))
         kept = ~is_empty(words)[codes]
-        return rows[kept], codes[kept], words
+        return (rows, codes, words) if kept.all() else (rows[kept], codes[kept], words)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -132,6 +133,10 @@ def _insert(connection: sa.Connection, table: sa.Table, data: pa.Table) -> None:
                 copy.write_row(row)
         return
     marks = ", ".join(["?" if connection.dialect.paramstyle == "qmark" else "%s"] * data.num_columns)
+    if connection.dialect.name == "sqlite":
+        # It stores NaN as NULL, and its driver passes a float much faster than None.
+        columns = [each.fill_null(math.nan) if each.type == pa.float64() else each for each in data.columns]
+        data = pa.table(columns, names=data.column_names)
     for rows in _batches(data):
         connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({marks})", rows)
 
@@ -143,5 +148,6 @@ def _batches(data: pa.Table) -> Iterator[list[tuple[Any, ...]]]:
 
 
 def _values(cells: pa.Array) -> list[Any]:
-    values: list[Any] = cells.to_pylist()
+    is_plain = cells.type == pa.float64() and not cells.null_count
+    values: list[Any] = cells.to_numpy().tolist() if is_plain else cells.to_pylist()
     return [value and str(value) for value in values] if pa.types.is_temporal(cells.type) else values
