@@ -326,3 +326,14 @@ def test_temperatures_over_the_rule_are_headings(press):
     press.rows((72, 200, 270, 360), 230, rows)
     (table,) = press.read().tables
     assert (table.rows, table.columns[2]) == (rows, "Conductivity (mS/cm) 60 °C")
+
+
+def test_a_centred_heading_over_cells_set_flush_left_adds_no_column(press):
+    press.text(72, 180, "Table 1. Oils.", 9)
+    press.rows((72, 200), 200, [("Compound", "Share in the leaf oil,")])
+    press.text(235, 210, "%", 9)
+    press.rule(72, 300, 215)
+    rows = (("Thymol", "4.1"), ("Nerol", "0.8"), ("Neral", "2.5"))
+    press.rows((72, 200), 227, rows)
+    (table,) = press.read().tables
+    assert (table.columns, table.rows) == (("Compound", "Share in the leaf oil, %"), rows)

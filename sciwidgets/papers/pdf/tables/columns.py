@@ -114,6 +114,8 @@ def _add_empty(columns: list[Column], header: list[PrintedRow]) -> None:
             continue
         after = bisect_left(columns, head.x0, key=lambda column: column.x0)
         beside = columns[max(after - 1, 0) : after + 1]
-        bare = [column for column in beside if not any(c.x0 < column.x1 and c.x1 > column.x0 for c in heads)]
+        # What stands over this heading is no heading of the column beside it.
+        others = [cell for cell in heads if not (cell.x0 < head.x1 and cell.x1 > head.x0)]
+        bare = [column for column in beside if not any(c.x0 < column.x1 and c.x1 > column.x0 for c in others)]
         if not bare:
             columns.insert(after, Column(head.x0, head.x1, set(), []))
