@@ -51,6 +51,7 @@ class ModelService:
         self._endpoint = Endpoint(base_url, api_key)
         self.base_url = self._endpoint.base_url
         self._http = HttpClient(self.base_url, secrets=self._endpoint.secrets, **http)
+        self.max_concurrency = self._http.max_concurrency
         self.budget = budget if isinstance(budget, Budget | None) else Budget.parse(budget)
         self.price = None if price is None else Price.parse(price)
         self._meter = Meter(self.budget, self.price, self._first_completion)

@@ -71,11 +71,7 @@ class HttpClient:
         self._secrets = secrets or Secrets()
         self._proxy = proxy_for(url)
         self._pace = (rate_limiter or Pace()).for_host(parts.hostname or "")
-        self._max_concurrency, self._timeout, self._max_reply_bytes = (
-            max_concurrency,
-            timeout,
-            max_reply_bytes,
-        )
+        self.max_concurrency, self._timeout, self._max_reply_bytes = max_concurrency, timeout, max_reply_bytes
         self._max_retries, self._backoff, self._max_wait = max_retries, backoff, max_wait
         self._size_setting, self._public_only = size_setting, public_only
         self._reached = False
@@ -216,7 +212,7 @@ class HttpClient:
     def _pool(self) -> tuple[ClientSession, Window]:
         loop = asyncio.get_running_loop()
         if loop not in self._pools:
-            self._pools[loop] = (self._open_session(), Window(self._max_concurrency))
+            self._pools[loop] = (self._open_session(), Window(self.max_concurrency))
         return self._pools[loop]
 
     def _open_session(self) -> ClientSession:

@@ -11,6 +11,7 @@ from typing import Any
 
 from sciwidgets.errors import BudgetExceeded, RunCancelled, ServiceError
 from sciwidgets.records import Record
+from sciwidgets.runs.cores import Cores
 from sciwidgets.runs.job import Job
 from sciwidgets.runs.ledger import Ledger
 from sciwidgets.runs.settler import Settler
@@ -32,6 +33,7 @@ class Window:
         self._settler = Settler(job, ledger, self._intake)
         self._queue: asyncio.Queue[tuple[int, Record] | None] = asyncio.Queue(_LOOKAHEAD)
         self._changed = asyncio.Event()
+        self._workers: list[asyncio.Task[None]] = []
         self._busy = 0
         self._cause: BaseException | None = None
         self._listing_error: Exception | None = None
@@ -40,23 +42,33 @@ class Window:
     async def run(self) -> None:
         """Returns when every paper is settled, or raises the cause once the work in flight is over."""
         loop = asyncio.get_running_loop()
-        lister = self._spawn(self._list())
-        workers = [self._spawn(self._work()) for _ in range(self._job.concurrency)]
-        try:
-            with self._shutdown.listening(lambda: loop.call_soon_threadsafe(self._changed.set)):
-                await self._supervise(workers)
-        finally:
-            for task in (lister, *workers):
-                task.cancel()
-            await asyncio.wait([lister, *workers])
-            await self._settler.blame.aclose()
+        async with Cores(self._widen).in_use():
+            lister = self._spawn(self._list())
+            self._add_workers(self._job.concurrency)
+            try:
+                with self._shutdown.listening(lambda: loop.call_soon_threadsafe(self._changed.set)):
+                    await self._supervise()
+            finally:
+                for task in (lister, *self._workers):
+                    task.cancel()
+                await asyncio.wait([lister, *self._workers])
+                await self._settler.blame.aclose()
         if cause := self._cause or self._listing_error:
             raise cause
         self._settler.close()
 
-    async def _supervise(self, workers: list[asyncio.Task[None]]) -> None:
+    def _add_workers(self, count: int) -> None:
+        self._workers += [self._spawn(self._work()) for _ in range(count)]
+
+    def _widen(self) -> None:
+        """Papers that wait for a processor should leave no request unsent, if the clients bound those."""
+        bounds = [getattr(client, "max_concurrency", math.inf) for client in self._job.clients]
+        if 0 < sum(bounds) <= self._job.concurrency:
+            self._add_workers(self._job.concurrency // 2)
+
+    async def _supervise(self) -> None:
         progress, progressed_at, flushed_at = self._progress(), time.monotonic(), time.monotonic()
-        while not all(worker.done() for worker in workers):
+        while not all(worker.done() for worker in self._workers):
             now = time.monotonic()
             if self._shutdown.requested:
                 self._stop(RunCancelled("It was cancelled."), 0 if self._shutdown.requests > 1 else None)
@@ -106,8 +118,7 @@ class Window:
         except Exception as error:
             # The papers listed so far are still worth settling.
             self._listing_error = error
-        for _ in range(self._job.concurrency):
-            await self._queue.put(None)
+        await self._queue.put(None)
 
     def _listed(self, note: str | None) -> None:
         total, shard = self._intake.total, self._job.shard
@@ -134,6 +145,8 @@ class Window:
                 self._busy -= 1
             if self._cause:
                 return
+        # The end of the listing, for the next worker.
+        self._queue.put_nowait(None)
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
