@@ -66,6 +66,18 @@ def test_a_reference_with_no_id_is_matched_by_its_whole_title():
     ]
 
 
+def test_papers_that_cite_a_stored_one_by_its_title_are_coupled():
+    title = "Sizes of dwarf galaxies in voids"
+    listing = "Some text.\n\n## References\n\n{} " + title + ". Sky 1, 2."
+    texts = {"a": "Text.", "b": listing.format("Ames A 2001"), "c": listing.format("[7]")}
+    ws = sw.Workspace()
+    ws.add(pd.DataFrame({"id": list(texts), "title": [title, "B", "C"], "text": texts.values()}))
+    assert links(ws.graph("b", kinds="citation, coupling")) == {
+        ("b", "a", "citation", 1),
+        ("b", "c", "coupling", 1),
+    }
+
+
 def test_shared_metadata(ws):
     graph = ws.graph("pine", kinds="metadata")
     assert graph.edges[["target", "detail"]].values.tolist() == [["fir", "author: Dunn; venue: Oils"]]
@@ -168,3 +180,15 @@ def test_a_value_overruled_in_review_is_not_compared(measured):
     run.reject(run.claims().query("record_id == 'c' and field == 'radius'"))
     graph = measured.evidence_graph("Wren 1", field="radius")
     assert list(graph.nodes["status"].dropna()) == ["agrees", "agrees", "rejected", "cited"]
+
+
+def test_a_retracted_value_agrees_with_nothing():
+    texts = [f"Wren 1 has a mass of (3.{digit} ± 0.8) × 10^7 Msun." for digit in (8, 9)]
+    sw.extract(pd.DataFrame({"text": texts, "retracted": [False, True]}), "name, mass[Msun]").result()
+    ws = sw.Workspace()
+    values = ws.evidence_graph().nodes.query("kind == 'value'")
+    assert values[["label", "status"]].values.tolist() == [
+        ["mass 3.8e7 ± 8e6 Msun", "alone"],
+        ["mass 3.9e7 ± 8e6 Msun", "retracted"],
+    ]
+    assert [hit["retracted"] for hit in ws.explore().get_state()["_answer"]["hits"]] == [False, True]

@@ -17,7 +17,10 @@ function render({ model, el }) {
   };
   const toggled = (values, value, on) => [...values.filter((other) => other !== value), ...(on ? [value] : [])];
   const select = (ids) => send({ selected_ids: [...new Set(ids)] });
-  const focus = (id, kind = model.get("_focus").kind ?? "papers") => send({ _focus: { id, kind } });
+  const focus = (id, kind = model.get("_focus").kind ?? "papers") => {
+    if (id !== model.get("_graph").id) status.textContent = "Finding its links…";
+    send({ _focus: { id, kind } });
+  };
   const button = (text, onclick, more = {}) => make("button", { type: "button", onclick, ...more }, text);
   const tick = (id, title) => {
     const box = make("input", { type: "checkbox", ariaLabel: `Select ${title}` });
@@ -34,6 +37,7 @@ function render({ model, el }) {
   const mode = make("select", { ariaLabel: "Match by" });
   const search = (event) => {
     event.preventDefault();
+    if (box.value !== model.get("query")) status.textContent = "Searching…";
     send({ query: box.value, mode: mode.value });
   };
   mode.onchange = search;
@@ -90,7 +94,8 @@ function render({ model, el }) {
   function paper(hit) {
     const snippet = hit.snippet.map((piece, at) => (at % 2 ? make("mark", {}, piece) : piece));
     const title = button(hit.title, () => focus(hit.id), { className: "sciw-title", title: "Show its links" });
-    const text = make("div", {}, title, make("small", {}, hit.byline), make("p", {}, ...snippet));
+    const warning = hit.retracted ? make("strong", { className: "sciw-alarm" }, "Retracted ") : "";
+    const text = make("div", {}, warning, title, make("small", {}, hit.byline), make("p", {}, ...snippet));
     return make("li", {}, tick(hit.id, hit.title), text);
   }
 
@@ -108,6 +113,7 @@ function render({ model, el }) {
 
   function showGraph() {
     const shown = model.get("_graph");
+    status.textContent = model.get("_answer").status;
     graph.hidden = !shown.id;
     if (!shown.id) return;
     const picture = make("div", { className: shown.error ? "sciw-alarm" : "" }, shown.error ?? "");

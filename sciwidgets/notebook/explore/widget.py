@@ -101,10 +101,11 @@ class ExploreWidget(anywidget.AnyWidget):
             status += " matches" if total == 1 else " match"
         if by_meaning:
             status += f" the words; {len(by_meaning)} more found by meaning"
+        retracted = finder.indexes.metadata().matching("retracted", True)
         self._answer = {
             "query": self.query,
             "status": status,
-            "hits": [self._described(hit) for hit in self._hits],
+            "hits": [self._described(hit) | {"retracted": hit.record_id in retracted} for hit in self._hits],
             "more": len(hits) > self.limit,
             "facets": self._facets(matches, by_meaning),
             "embedded": finder.indexes.embedded,

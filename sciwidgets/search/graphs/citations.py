@@ -45,8 +45,12 @@ def _quotes(references: str, title: str) -> bool:
         gap = text[found[at - 1].end() : found[at].start()] if 0 < at < len(found) else "."
         return gap.strip(" -") != ""
 
+    def is_start(at: int) -> bool:
+        # The reference's own number, or a year, may stand before it with no mark.
+        return is_break(at) or listed[at - 1].isdigit()
+
     return any(
-        listed[at : at + len(wanted)] == wanted and is_break(at) and is_break(at + len(wanted))
+        listed[at : at + len(wanted)] == wanted and is_start(at) and is_break(at + len(wanted))
         for at, word in enumerate(listed)
         if word == wanted[0]
     )

@@ -32,7 +32,7 @@ def evidence_graph(store: Store, label: str | None, field: str | None, record_id
         return paper.title if (paper := store.paper(paper_id)) else ""
 
     values = _chosen(_values(store.claims()), label, field, record_id)
-    status = np.array([reason or "alone" for reason in _set_aside(values, DecisionLog(store))], dtype=object)
+    status = np.array([reason or "alone" for reason in _set_aside(values, store)], dtype=object)
     pairs = _pairs(values, status == "alone")
     for kind in ("agrees", "conflicts"):
         status[pairs.loc[pairs["kind"] == kind, ["one", "other"]].to_numpy(dtype=int).ravel()] = kind
@@ -72,8 +72,11 @@ def _values(claims: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _set_aside(values: pd.DataFrame, log: DecisionLog) -> list[str]:
+def _set_aside(values: pd.DataFrame, store: Store) -> list[str]:
     """For each value, why it confirms and contradicts nothing, or an empty text."""
+    log = DecisionLog(store)
+    records = filter(None, map(store.record, values["record_id"].unique()))
+    retracted = {record.record_id for record in records if record.retracted}
     verdicts: dict[tuple[str, ...], str] = {}
     for record_id in log.versions():
         for _, decision in log.of(record_id):
@@ -86,6 +89,7 @@ def _set_aside(values: pd.DataFrame, log: DecisionLog) -> list[str]:
     for *key, cited, linked in values[["record_id", "label", "field", "text", "cited", "linked"]].to_numpy():
         verdict = verdicts.get(tuple(key), "")
         doubt = "cited" if cited else "" if linked or verdict else "unlinked"
+        doubt = "retracted" if key[0] in retracted else doubt
         reasons.append(verdict if verdict in ("rejected", "corrected") else doubt)
     return reasons
 
@@ -130,10 +134,18 @@ def _pairs(values: pd.DataFrame, compared: Any) -> pd.DataFrame:
 
 def _amount(value: Any, lo: float, hi: float, unit: str) -> str:
     if pd.isna(value):
-        number = f"< {hi:g}" if pd.isna(lo) else f"> {lo:g}" if pd.isna(hi) else f"{lo:g}–{hi:g}"
+        low, high = _figure(lo), _figure(hi)
+        number = f"< {high}" if pd.isna(lo) else f"> {low}" if pd.isna(hi) else f"{low}–{high}"
     elif pd.isna(lo) or pd.isna(hi):
-        number = f"{value:.10g}"
+        number = _figure(value)
     else:
-        above, below = f"{hi - value:.3g}", f"{value - lo:.3g}"
-        number = f"{value:.10g} " + (f"± {above}" if above == below else f"+{above} −{below}")
+        above, below = _figure(hi - value, 3), _figure(value - lo, 3)
+        number = f"{_figure(value)} " + (f"± {above}" if above == below else f"+{above} −{below}")
     return f"{number} {unit}".strip()
+
+
+def _figure(number: float, digits: int = 10) -> str:
+    rounded = float(f"{number:.{digits}g}")
+    if abs(rounded) >= 1e5 or 0 < abs(rounded) < 1e-4:
+        return np.format_float_scientific(rounded, trim="-", exp_digits=1).replace("e+", "e")
+    return np.format_float_positional(rounded, trim="-")

@@ -85,9 +85,9 @@ def _closest(indexes: Indexes, paper: str, kinds: set[str], limit: int) -> list[
 
 def _edges(indexes: Indexes, paper: str, kinds: set[str], limit: int) -> Iterator[_Edge]:
     metadata, citations = indexes.metadata(), Citations(indexes)
-    citing = citations.citing(paper)
+    cited, citing = citations.cited_by(paper), citations.citing(paper)
     if "citation" in kinds:
-        for other in citations.cited_by(paper):
+        for other in cited:
             yield _Edge(paper, other, "citation", 1, "cites")
         for other in citing:
             yield _Edge(other, paper, "citation", 1, "cites")
@@ -99,9 +99,12 @@ def _edges(indexes: Indexes, paper: str, kinds: set[str], limit: int) -> Iterato
                     paper, other, "co-citation", count, f"cited together by {_counted(count, 'paper')}"
                 )
     if "coupling" in kinds:
+        # A stored work is also known by its title, and by whichever of its ids each paper gives.
+        common = Counter(other for work in cited for other in citations.citing(work) if other != paper)
         for other, references in metadata.sharing(paper, CITES, CITES).items():
             # One work may be listed under a DOI and a PubMed id, so only the commonest scheme is counted.
-            count = max(Counter(map(_scheme, references)).values())
+            common[other] = max(common[other], *Counter(map(_scheme, references)).values())
+        for other, count in common.items():
             yield _Edge(paper, other, "coupling", count, f"{_counted(count, 'reference')} in common")
     if "metadata" in kinds:
         shared: dict[str, dict[str, list[object]]] = defaultdict(dict)
