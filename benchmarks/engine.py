@@ -80,9 +80,11 @@ class Bench:
             f"{PAPERS:,} papers, {CONCURRENCY} in flight, log-normal replies (ideal schedule {ideal:.2f} s)"
         )
         report(title, runs, {"× ideal": lambda tool, run: run["seconds"] / ideal})
+        against("times the ideal schedule", runs[OURS]["seconds"] / ideal, "at most 1.1")
 
     def instant(self):
-        report(f"{PAPERS:,} papers, instant replies", self.instant_runs())
+        report(f"{PAPERS:,} papers, instant replies", runs := self.instant_runs())
+        against_peer(runs, "at least 1")
 
     def pdf(self):
         if not SHARED.is_dir():
@@ -93,21 +95,34 @@ class Bench:
         runs = self.each_tool("journal", *folders, JOURNAL_FIELDS, tools=2)
         extra = {"prompt characters a paper": lambda tool, run: run["characters"] // len(chosen)}
         report(f"{len(chosen)} journal PDFs, instant replies", runs, extra)
+        against_peer(runs, "at least 10")
 
     def again(self):
         first = self.instant_runs()
         runs = self.each_tool("instant", self.written(PAPERS))
         extra = {"share of first run": lambda tool, run: run["seconds"] / first[tool]["seconds"]}
         report(f"The run of {PAPERS:,} papers with instant replies, again", runs, extra)
+        against("of the first run's time", runs[OURS]["seconds"] / first[OURS]["seconds"], "under 0.1")
 
     def large(self):
         small = self.instant_runs()
-        runs = self.each_tool("instant", self.written(MANY_PAPERS), tools=2)
+        runs = self.each_tool("instant", self.written(MANY_PAPERS), tools=1)
         extra = {
             "papers a second": lambda tool, run: round(MANY_PAPERS / run["seconds"]),
             f"at {PAPERS:,}": lambda tool, run: round(PAPERS / small[tool]["seconds"]),
         }
         report(f"{MANY_PAPERS:,} papers, instant replies", runs, extra)
+        pace = (MANY_PAPERS / runs[OURS]["seconds"]) / (PAPERS / small[OURS]["seconds"])
+        against(f"times the pace at {PAPERS:,} papers", pace, "about 1, under 500 MB")
+
+
+def against(what, figure, target):
+    print(f"\n{figure:.2f} {what} (target: {target}).")
+
+
+def against_peer(runs, target):
+    if peer := runs.get("sci-etl-core"):
+        against("times as fast as the peer", peer["seconds"] / runs[OURS]["seconds"], target)
 
 
 def ideal_seconds(delays):
@@ -129,7 +144,7 @@ def report(title, runs, extra=None):
             "start-up": round(run["start_up"], 2),
             "calls": run["calls"],
             "rows": run["rows"],
-            "peak MB": round(run["megabytes"]),
+            "peak MB, main process": round(run["megabytes"]),
         }
         for tool, run in runs.items()
     ]

@@ -105,6 +105,7 @@ def measure_papers():
         for part, total in totals.items()
     ]
     print_table("Corpus papers: table values sent, and prompt tokens as a share of the whole paper's", rows)
+    return sum(totals.values(), Counter())
 
 
 def commonest_units(paper):
@@ -165,7 +166,7 @@ def count_labels(passages):
 
 
 def measure_labels():
-    rows = []
+    rows, everything = [], Counter()
     for path in sorted(CORPUS.glob("gold/*.jsonl")):
         documents = defaultdict(list)
         for line in path.read_text(encoding="utf-8").splitlines():
@@ -174,6 +175,7 @@ def measure_labels():
         aside, totals = held_out(documents), defaultdict(Counter)
         for name, passages in documents.items():
             totals[split(name, aside)] += count_labels(passages)
+        everything += sum(totals.values(), Counter())
         rows += [
             {"labels": path.stem, "part": part, "not askable": total["no field"]}
             | {kind: f"{total[kind, 'kept']}/{total[kind]}" for kind in KINDS}
@@ -182,6 +184,7 @@ def measure_labels():
             for part, total in sorted(totals.items(), reverse=True)
         ]
     print_table("Labelled values that stay in what is sent", rows)
+    return everything
 
 
 def synthetic(seed, kilobytes):
@@ -239,5 +242,11 @@ async def measure_speed():
 if __name__ == "__main__":
     asyncio.run(measure_speed())
     require_shared()
-    measure_labels()
-    measure_papers()
+    labels, papers = measure_labels(), measure_papers()
+    kept = papers["kept"] + sum(labels[kind, "kept"] for kind in KINDS)
+    print(
+        f"\n{kept / (papers['values'] + sum(map(labels.get, KINDS))):.2%} of all values are sent (target: 99%),"
+    )
+    print(
+        f"in {papers['three fields'] / papers['three fields', 'whole']:.2f} of the tokens for three fields (target: 0.5)."
+    )

@@ -103,7 +103,7 @@ def test_a_reply_that_breaks_off_is_never_read_in_part(end):
         ('{"items": []} or {"items": [{"a": 2 kpc}]}', "malformed"),
         ('{"items": [{"a": 1}]} No, rather {"items": [{"a": 2}]}', "several"),
         ('<think>{"a": 1}', "thinking"),
-        pytest.param('{"a":' * 50_000 + "1" + "}" * 50_000, "malformed", id="deep"),
+        pytest.param('{"a":' + "[" * 200_000 + "]" * 200_000 + "}", "malformed", id="deep"),
         pytest.param('{"a": ' + "9" * 50_000 + "}", "malformed", id="huge number"),
     ],
 )
