@@ -244,9 +244,6 @@ if __name__ == "__main__":
     require_shared()
     labels, papers = measure_labels(), measure_papers()
     kept = papers["kept"] + sum(labels[kind, "kept"] for kind in KINDS)
-    print(
-        f"\n{kept / (papers['values'] + sum(map(labels.get, KINDS))):.2%} of all values are sent (target: 99%),"
-    )
-    print(
-        f"in {papers['three fields'] / papers['three fields', 'whole']:.2f} of the tokens for three fields (target: 0.5)."
-    )
+    values = papers["values"] + sum(labels[kind] for kind in KINDS)
+    tokens = papers["three fields"] / papers["three fields", "whole"]
+    print(f"\nValues sent: {kept / values:.2%} (target: 99%). Token share: {tokens:.2f} (target: 0.5).")
