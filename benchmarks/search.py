@@ -31,8 +31,14 @@ def simulated_papers(count):
         yield {"record_id": f"p{number}", "title": title, "text": "\n\n".join(paragraphs)}
 
 
-def row(work, ours, peer):
-    return {"work": work, "sciwidgets": ours, "sci-etl-core": peer, "times faster": peer / ours}
+def row(work, ours, peer, target=""):
+    return {
+        "work": work,
+        "sciwidgets": ours,
+        "sci-etl-core": peer,
+        "times faster": peer / ours,
+        "target": target,
+    }
 
 
 def compare(count, folder):
@@ -43,13 +49,13 @@ def compare(count, folder):
     adding = timed(workspace.add, frame)
     indexing = timed(workspace.search, "temperature")
     rows = [
-        row("Index the stored papers (s)", indexing, peer["index"]),
+        row("Index the stored papers (s)", indexing, peer["index"], 1.5),
         row("Also parse and store them, which the peer does not (s)", adding + indexing, peer["index"]),
     ]
     for query in QUERIES:
         matches = len(workspace.finder.matches(query, None))
         ours = median_ms(lambda text: workspace.search(text, LIMIT), [query] * 21)
-        rows.append(row(f"`{query}`, {matches:,} matches (ms)", ours, peer["queries"][query]))
+        rows.append(row(f"`{query}`, {matches:,} matches (ms)", ours, peer["queries"][query], 1))
     megabytes = sum(len(paper["text"].encode()) for paper in papers) / 1e6
     print_table(f"Text search: {count:,} papers, {megabytes:.0f} MB; {LIMIT} results with snippets", rows)
     workspace.close()

@@ -3,6 +3,7 @@
 The real embeddings are those of the corpus's sentences, by the default local model; they are kept in
 .bench_cache. There are too few for the large sets, where each vector is the mean of three sentences from
 one paper and one from another. Queries are real sentences that no stored vector was made from.
+With --large it measures the memory that 1,000,000 vectors take.
 """
 
 import asyncio
@@ -114,12 +115,26 @@ def peer(folder, real, owners, queries, count):
     }
 
 
+def against_targets(ours, theirs=None):
+    if theirs is None:
+        yield f"Peak MB querying, {ours['vectors']}", ours["peak MB, querying"], "under 1,000"
+        yield f"Peak MB building, {ours['vectors']}", ours["peak MB, building"], "under 1,000"
+        return
+    for name, target in (("first query", 10), ("later queries", 3)):
+        yield f"Times faster, {name}", theirs[f"{name} (ms)"] / ours[f"{name} (ms)"], target
+
+
 if __name__ == "__main__":
     require_shared()
     with tempfile.TemporaryDirectory() as scratch:
         setting = (Path(scratch), *real_embeddings())
         if "--large" in sys.argv:
             rows = [measure(*setting, 1_000_000)]
+            results = [*against_targets(rows[0])]
         else:
             rows = [measure(*setting, 0), measure(*setting, 200_000), peer(*setting, 200_000)]
+            results = [*against_targets(*rows[1:])]
+    results += [(f"Recall@10, {row['vectors']}", row["recall@10"], 0.95) for row in rows[:2]]
     print_table("Vector search: 384 dimensions, the 10 nearest, approximate index on", rows)
+    names = ("figure", "measured", "target")
+    print_table("Against the targets", [dict(zip(names, each, strict=True)) for each in results])

@@ -17,7 +17,7 @@ from sciwidgets.records import ListingPage, Record, fingerprint
 from sciwidgets.sources.attachments import Finder, is_link, is_snapshot, named_files
 from sciwidgets.sources.base import Fetched, Keeper, page_of
 from sciwidgets.sources.entries import TABLE_SUFFIXES, Entry, entries_in, headings_of, record_of, text_in
-from sciwidgets.sources.exports import bibtex_entries, ris_entries
+from sciwidgets.sources.exports import bibtex_entries, is_ris, ris_entries
 from sciwidgets.sources.files import file_version
 from sciwidgets.sources.identifiers import Id
 from sciwidgets.sources.online.arxiv import ArxivSource
@@ -195,7 +195,7 @@ def _read(path: Path) -> list[Entry]:
     if path.suffix.lower() in TABLE_SUFFIXES:
         return _from_table(table_at(path), path.name)
     text = text_at(path)
-    return list(ris_entries(text) if re.search(r"(?m)^[ \t]*TY {1,2}- ", text) else bibtex_entries(text))
+    return list(ris_entries(text) if is_ris(text) else bibtex_entries(text))
 
 
 def _from_table(frame: pd.DataFrame, name: str) -> list[Entry]:

@@ -41,6 +41,7 @@ _MEANINGS = {heading: name for name, headings in _HEADINGS.items() for heading i
 # A record has no field for these.
 _ALSO_METADATA = {"key", "date", "files", "extra"}
 _ID_IN_NOTE = re.compile(r"\b(doi|pmid|pmcid|arxiv): ?(\S+)", re.I)
+_NUMBER_MARKS = re.compile(r"[.,]0{1,2}$|[.,\s](?=\d{3}\b)")
 _PLAIN = (str, int, float, bool)
 
 
@@ -69,6 +70,8 @@ def entries_in(frame: pd.DataFrame) -> Iterator[Entry]:
 def record_of(record_id: str, entry: Entry) -> Record:
     noted = {scheme.lower(): text for scheme, text in _ID_IN_NOTE.findall(text_in(entry, "extra"))}
     own = {scheme: text_in(entry, scheme) for scheme in ("doi", "arxiv", "pmid", "pmcid") if scheme in entry}
+    # A spreadsheet takes a PMID for a number, and writes 20516115.0 or 20,516,115.
+    own["pmid"] = _NUMBER_MARKS.sub("", own.get("pmid", ""))
     return Record(
         record_id,
         title=text_in(entry, "title"),
@@ -98,7 +101,7 @@ def year_in(text: object) -> int | None:
 
 def _items(value: Any, separator: str) -> tuple[str, ...]:
     items = value if isinstance(value, list) else str(value or "").split(separator)
-    return tuple(filter(None, (str(item).strip() for item in items)))
+    return tuple(filter(None, (" ".join(str(item).split()) for item in items)))
 
 
 def _plain(cell: Any) -> Any:

@@ -18,7 +18,7 @@ _RIS_FIELDS = {
     "doi": ("DO",),
     "url": ("UR",),
 }
-_RIS_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9]) {1,2}-(?: |$)", re.M)
+_RIS_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \xa0]{1,2}[-–](?:[ \xa0]|$)", re.M)
 
 
 def bibtex_entries(text: str) -> Iterator[Entry]:
@@ -38,6 +38,10 @@ def bibtex_entries(text: str) -> Iterator[Entry]:
         elif isinstance(entry, ParsingFailedBlock):
             line = (block.start_line or 0) + 1
             yield {"fault": f"The entry at line {line} is not valid BibTeX. Check its braces and commas."}
+
+
+def is_ris(text: str) -> bool:
+    return any(tag[1] == "TY" for tag in _RIS_TAG.finditer(text))
 
 
 def ris_entries(text: str) -> Iterator[Entry]:

@@ -10,14 +10,13 @@ import contextlib
 import os
 import pickle
 import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import cast
 
-from sciwidgets.compute import remote_workers
+from sciwidgets.compute import remote_workers, worker_environment
 from sciwidgets.errors import PaperError
 from sciwidgets.papers.model import Paper
 
@@ -91,13 +90,13 @@ class _Shift:
 
 
 def _start_worker() -> subprocess.Popen[bytes]:
-    search_path = os.pathsep.join(filter(None, sys.path)) + os.pathsep + str(Path(__file__).parents[2])
+    command, variables = worker_environment("sciwidgets.sources.worker")
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "sciwidgets.sources.worker"],
+        command,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": search_path, "OPENBLAS_NUM_THREADS": "1"},
+        env=variables,
         # Ctrl-C and a kernel interrupt go to the whole process group, and are not the paper's fault.
         start_new_session=True,
     )

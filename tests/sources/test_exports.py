@@ -243,3 +243,18 @@ def test_no_text_breaks_the_parsers(pieces):
 def test_an_id_reads_back_as_itself(text):
     id_ = parse_id(text)
     assert id_.value == text and parse_id(str(id_)) == id_
+
+
+@pytest.mark.parametrize("written", ["20516115.0", "20,516,115", "20 516 115", "20.516.115"])
+async def test_a_pmid_that_a_spreadsheet_took_for_a_number(written):
+    Path("library.csv").write_text(f'Title,PMID\nOne,"{written}"\nTwo,\n')
+    page = await sw.BibliographySource("library.csv").fetch_page("", None, 10)
+    assert [record.ids for record in page.records] == [{"pmid": "20516115"}, {}]
+
+
+async def test_ris_that_went_through_a_word_processor():
+    Path("library.ris").write_text(
+        "TY\xa0 – JOUR\nAU  - Ames,\xa0A.\nAB\xa0\xa0-\xa0Short.\nER  –\n", "utf-8"
+    )
+    (record,) = (await sw.BibliographySource("library.ris").fetch_page("", None, 10)).records
+    assert (record.authors, record.abstract) == (("Ames, A.",), "Short.")

@@ -159,3 +159,12 @@ def test_a_retraction_counts_even_from_a_record_with_no_text(services, order):
     Path("two.xml").write_text(jats(2, front=f'<article-id pub-id-type="doi">{doi(2)}</article-id>'))
     run = finish(["two.xml", quick(OpenAlexSource, services, doi(2))][::order], concurrency=1)
     assert run.partial()["context"].tolist() == ["retracted"] and run.metrics.failed == 1
+
+
+def test_a_retraction_stays_with_the_stored_paper(services):
+    services.retracted = {2}
+    Path("two.xml").write_text(jats(2, front=f'<article-id pub-id-type="doi">{doi(2)}</article-id>'))
+    ws = sw.Workspace()
+    ws.add(["two.xml", quick(OpenAlexSource, services, doi(2))])
+    assert ws.search(filters={"retracted": False}).empty
+    assert finish(ws.search()).partial()["context"].tolist() == ["retracted"]
