@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, unquote, urlsplit
 
@@ -57,7 +58,7 @@ class Endpoint:
     def headers(self) -> dict[str, str]:
         headers = {"Content-Type": "application/json", "Accept": "application/json"}
         if self._authorization is not None:
-            headers["Authorization"] = self._authorization.get_secret_value()
+            headers["Authorization"] = self._authorization()
         return headers
 
     def key_advice(self) -> str:
@@ -106,8 +107,6 @@ def _checked(key: object, source: str) -> str:
     return key.strip()
 
 
-def _hidden(text: str) -> SecretStr:
-    # Imported here so that a local server, which needs no key, costs no pydantic import.
-    from pydantic import SecretStr
-
-    return SecretStr(text)
+def _hidden(text: str) -> Callable[[], str]:
+    """No repr or pickle shows a closure's value. SecretStr would cost 0.1 s of imports."""
+    return lambda: text
