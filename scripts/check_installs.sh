@@ -8,9 +8,15 @@ trap 'rm -rf "$scratch"' EXIT
 unset PYTHONPATH
 cd "$scratch"
 
-"$python" -m pip wheel --quiet --no-deps --wheel-dir wheel "$root"
+# A repository of its own, so that changes not yet committed are checked too.
+git init --quiet source
+cp -R "$root"/{.gitignore,LICENSE,README.md,pyproject.toml,sciwidgets} source
+git -C source add --all
+git -C source -c user.name=sciwidgets -c user.email=none@example.invalid commit --quiet --message check
+
+"$python" -m pip wheel --quiet --no-deps --wheel-dir wheel ./source
 "$python" -m venv env
-for requirement in wheel/*.whl "git+file://$root"; do
+for requirement in wheel/*.whl "git+file://$scratch/source"; do
   env/bin/python -m pip install --quiet "$requirement"
   folder=$(mktemp -d "$scratch/job.XXXX")
   cp "$root/scripts/main_job.ipy" "$folder"
