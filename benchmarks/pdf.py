@@ -24,6 +24,7 @@ from benchmarks.common import (
 from sciwidgets.papers.pdf import read_pdf
 
 PAIRS = SHARED / "corpus" / "pairs"
+TARGETS = {"reader": "target", "sentences": 0.96, "cells": 0.93, "powers": 0.98, "times faster": 10}
 
 
 def score(stems):
@@ -45,7 +46,7 @@ def accuracy():
         peer = run_peer("benchmarks.pdf_peer")
         rows.append({"reader": "sci-etl-core, all", "papers": len(stems), **peer})
         rows[0]["times faster"] = round(peer["seconds"] / rows[0]["seconds"], 1)
-    print_table("PDF against JATS", rows)
+    print_table("PDF against JATS", [*rows, TARGETS])
 
 
 def repeated(pages):

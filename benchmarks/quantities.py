@@ -9,6 +9,7 @@ from benchmarks.common import PEER_PYTHON, SHARED, held_out, load_tool, print_ta
 from sciwidgets import find_quantities
 
 GOLD = {"MeasEval": "measeval_dev.jsonl", "grobid-quantities": "grobid_quantities_dev.jsonl"}
+TARGETS = {"set": "target", "F1 held out": 0.85, "F1 all": 0.85, "speed-up": 10}
 FIRST_USE = """
 import time
 from sciwidgets.errors import UnitError
@@ -83,7 +84,8 @@ def main():
     paths = {name: SHARED / "corpus" / "gold" / file for name, file in GOLD.items()}
     if not PEER_PYTHON.exists():
         print("quantulum3 is skipped: .venv-bench is absent.")
-    print_table("Finding quantities", [row for name, path in paths.items() for row in compare(name, path)])
+    rows = [row for name, path in paths.items() for row in compare(name, path)]
+    print_table("Finding quantities", [*rows, TARGETS])
     print_table("Finding quantities in one long text", list(scaling(paths["MeasEval"])))
     print_table("First use in a new process", first_use())
 
