@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype, is_object_dtype
 
 from sciwidgets.processors.names import BLANK, default_keys
-from sciwidgets.tables.versions import STRINGS
+from sciwidgets.tables.versions import STRINGS, unsliced
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
@@ -46,6 +46,7 @@ def texts(column: pd.Series[Any]) -> pa.Array:
     if isinstance(column.dtype, pd.StringDtype) and column.dtype.storage != "python":
         cells = pa.array(column.array)
         cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+        cells = unsliced(cells)
     else:
         objects = np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))
         try:

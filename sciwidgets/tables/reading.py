@@ -16,7 +16,7 @@ from sciwidgets.papers.decoding import decode
 from sciwidgets.tables.delimited import delimited_rows
 from sciwidgets.tables.grid import columns_of
 from sciwidgets.tables.numbers import as_text, is_id_name, typed, units_row
-from sciwidgets.tables.versions import STRINGS
+from sciwidgets.tables.versions import STRINGS, unsliced
 
 _MAX_BYTES = 2 * 2**30
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -84,7 +84,7 @@ def _read(
     if text:
         return pd.DataFrame({name: as_text(cells) for name, cells in columns.items()})
     if (units := units_row(columns)) is not None:
-        columns = {name: cells[1:] for name, cells in columns.items()}
+        columns = {name: unsliced(cells[1:]) for name, cells in columns.items()}
     frame = pd.DataFrame(typed(columns, decimal, separator), copy=False)
     if units:
         frame.attrs["sciwidgets"] = {"units": units}

@@ -113,3 +113,8 @@ def test_a_column_called_unit_gives_the_unit_of_the_one_before():
     with pytest.raises(sw.ColumnError, match="differ in 'unit'"):
         frame.sci.consolidate("name")
     assert frame.sci.convert(value="kpc").consolidate("name")["value"][0] == 3.1
+
+
+def test_a_slice_of_a_table_keeps_its_printed_text():
+    frame = pd.DataFrame({"r": ["1 ± 0.5", "22", None, "333"]}, dtype="string[pyarrow]").iloc[1:]
+    assert frame.sci.parse("r[kpc]")["r_text"].dropna().tolist() == ["22", "333"]
