@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from sciwidgets.errors import ConfigError
@@ -42,7 +42,9 @@ class Indexes:
     def text(self) -> TextStore:
         with self._catching_up(self._text) as missing:
             if missing:
-                self._text.add(paper.document() for paper in stored.read(self._database, missing))
+                # A connection of its own, to read on while the store writes.
+                with closing(Database(self._database.path)) as reader:
+                    self._text.add(paper.document() for paper in stored.read(reader, missing))
         return self._text
 
     def metadata(self) -> Metadata:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, pairwise
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +26,8 @@ _PLACES = ", ".join("?" * len(FIELDS))
 _BM25 = ", ".join(str(_WEIGHTS.get(field, 1)) for field in FIELDS) + ", 0"
 # One transaction, which a run in another process may have to wait for.
 _BATCH_CHARACTERS = 20_000_000
+# SQLite is idle until the first batch is ready, so batches start small.
+_FIRST_BATCH_CHARACTERS = 3_000_000
 # A statement takes at most 32,766 parameters.
 _BATCH_PAPERS = 32_766 // (len(FIELDS) + 1)
 _STORED_PAGE = 500
@@ -59,12 +60,13 @@ class SqliteTextStore:
 
     def add(self, documents: Iterable[Document]) -> None:
         self._tables.ensure()
-        # One batch is folded while SQLite, which needs no GIL, indexes the one before.
+        # One batch is read and folded while SQLite, which needs no GIL, indexes the one before.
         with ThreadPoolExecutor(1) as pool:
-            prepared = (pool.submit(_prepared, batch) for batch in _batches(documents))
-            for current, _ in pairwise(chain(prepared, [None])):
-                assert current
-                self._store(*current.result())
+            storing: Future[None] = pool.submit(lambda: None)
+            for prepared in map(_prepared, _batches(documents)):
+                storing.result()
+                storing = pool.submit(self._store, *prepared)
+            storing.result()
 
     def remove(self, record_ids: Iterable[str]) -> None:
         if self._tables.exist():
@@ -216,12 +218,12 @@ def _write_stored(
 
 def _batches(documents: Iterable[Document]) -> Iterator[dict[str, Document]]:
     batch: dict[str, Document] = {}
-    size = 0
+    size, room = 0, _FIRST_BATCH_CHARACTERS
     for document in documents:
         batch[document.record_id] = document
         size += len(document.body) + len(document.abstract)
-        if size > _BATCH_CHARACTERS or len(batch) == _BATCH_PAPERS:
+        if size > room or len(batch) == _BATCH_PAPERS:
             yield batch
-            batch, size = {}, 0
+            batch, size, room = {}, 0, min(2 * room, _BATCH_CHARACTERS)
     if batch:
         yield batch
