@@ -17,7 +17,7 @@ FIELDS = "name, radius[kpc]"
 # Source, the requests that its pace governs, papers, seconds a reply, seconds an extraction.
 CASES = [
     (sw.ArxivSource, "", 8, 0.8, 1.5),
-    (sw.PubMedSource, "/entrez/", 45, 0.25, 1.0),
+    (sw.PubMedSource, "/entrez/", 75, 0.25, 1.0),
     (sw.EuropePmcSource, "/europepmc/", 220, 0.15, 0.4),
 ]
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 # An index must be rebuilt when the same text may fold differently.
-VERSION = f"1/{unicodedata.unidata_version}"
+VERSION = f"2/{unicodedata.unidata_version}"
 
 WORD = re.compile(r"[^\x00-/:-@\[-`{-\x7f]+")
 
@@ -34,8 +34,8 @@ _PLUS, _SHARP = "⊕", "♯"
 _POWER = re.compile("[⁰¹²³⁴-⁹]++(?!⁺)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LONE_GREEK = re.compile("(?<![α-ω])[α-ω](?![α-ω])")
-# Scripts written without spaces. Each character is a word, so a longer word is found as a phrase.
-_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
+# Scripts that run words or their endings together. Each character is a word, and a longer one a phrase.
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
 
 
 def fold(text: str) -> str:

@@ -136,9 +136,14 @@ class Workspace(Store):
         """A widget to search and browse in. The papers ticked in it are a source for `extract`."""
         return views.open_view("explore", self, query, limit, filters, mode)
 
-    def forget(self, record_ids: str | Iterable[str]) -> int:
+    def forget(self, record_ids: str | Iterable[str] | pd.DataFrame) -> int:
         """Delete these papers' text, results, replies and index entries. Returns how many were known."""
-        ids = [record_ids] if isinstance(record_ids, str) else list(record_ids)
+        given: Any = record_ids
+        if hasattr(given, "columns"):
+            if "record_id" not in given.columns:
+                raise ConfigError("The frame has no record_id column. Pass the ids of the papers to forget.")
+            given = given["record_id"]
+        ids = [given] if isinstance(given, str) else list(given)
         known = super().forget(ids)
         self.finder.indexes.remove(ids)
         return known

@@ -205,3 +205,16 @@ def test_odd_ids_survive(embedder):
     ws.add(pd.DataFrame({"id": odd, "text": [f"Oil {n}." for n in range(4)], "year": 2020}, dtype=object))
     ws.embed(embedder)
     assert sorted(ids(ws.search("oil", filters={"year": 2020}))) == sorted(odd)
+
+
+def test_forget_takes_a_search_result(ws):
+    with pytest.raises(sw.ConfigError, match="no record_id"):
+        ws.forget(ws.search("oil")[["title"]])
+    assert ws.forget(ws.search("oil")) == 2
+    assert ws.search("oil").empty
+
+
+@pytest.mark.parametrize("mode", ["text", "substring"])
+def test_a_korean_word_is_found_before_its_ending(ws, mode):
+    add(ws, korean="은하의 크기를 측정했다.")
+    assert ws.search("은하", mode=mode)["snippet"].tolist() == ["**은하**의 크기를 측정했다."]
