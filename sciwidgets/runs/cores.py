@@ -12,8 +12,9 @@ import pickle
 import socket
 import subprocess
 import time
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import AsyncIterator, Callable
+from functools import cache
 from typing import Any, TypeVar
 
 from sciwidgets.compute import local_workers, worker_environment
@@ -23,8 +24,8 @@ T = TypeVar("T")
 
 # The run's own thread cannot keep more than two fed. Windows cannot give a process a socket as its input.
 _MOST_PROCESSES = 2 if os.name == "posix" else 0
-# A step is handed over once it has taken this long in all, and this share of the run's time.
-_HEAVY_SECONDS, _HEAVY_SHARE = 0.1, 0.15
+# Steps are handed over once they take this share of the run's time. The first ones pay for imports.
+_HEAVY_SHARE, _WARM_UP_STEPS, _JUDGED_STEPS = 0.1, 40, 100
 
 
 class Cores:
@@ -32,9 +33,8 @@ class Cores:
         self._on_start = on_start
         self._spare = min((os.cpu_count() or 1) - 1, _MOST_PROCESSES)
         self._processes: list[_Process] = []
-        self._started = time.monotonic()
-        self._spent: dict[Callable[..., Any], float] = defaultdict(float)
-        self._heavy: dict[Callable[..., Any], bytes] = {}
+        self._steps, self._since, self._spent = 0, 0.0, 0.0
+        self._pickled = cache(_pickled)
 
     @contextlib.asynccontextmanager
     async def in_use(self) -> AsyncIterator[None]:
@@ -48,24 +48,25 @@ class Cores:
             await asyncio.gather(*(process.task for process in self._processes), return_exceptions=True)
 
     async def call(self, step: Callable[..., T], *arguments: Any) -> T:
-        if pickled := self._heavy.get(step):
+        if self._processes and (pickled := self._pickled(step)):
             process = min(self._processes, key=lambda process: len(process.answers))
             if process.takes(pickled, arguments) and (answer := await process.send(pickled, arguments)):
                 result: T = pickle.loads(answer)
                 return result
         started = time.monotonic()
         result = step(*arguments)
-        self._spent[step] += (now := time.monotonic()) - started
-        if self._spent[step] > max(_HEAVY_SECONDS, _HEAVY_SHARE * (now - self._started)):
-            self._hand_over(step)
+        self._count(started, time.monotonic())
         return result
 
-    def _hand_over(self, step: Callable[..., Any]) -> None:
-        if self._spare and step not in self._heavy:
-            self._heavy[step] = _pickled(step)
-            if not self._processes:
-                self._processes = [_Process() for _ in range(self._spare)]
-                self._on_start()
+    def _count(self, started: float, now: float) -> None:
+        self._steps += 1
+        self._spent += now - started
+        if self._steps <= _WARM_UP_STEPS:
+            self._since, self._spent = now, 0.0
+        heavy = self._spent >= _HEAVY_SHARE * (now - self._since)
+        if self._spare and heavy and self._steps > _WARM_UP_STEPS + _JUDGED_STEPS:
+            self._processes, self._spare = [_Process() for _ in range(self._spare)], 0
+            self._on_start()
 
 
 class _Process:

@@ -21,8 +21,8 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="Steps stay in one pr
 @pytest.fixture(autouse=True)
 def every_step_is_heavy(monkeypatch):
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    monkeypatch.setattr(cores, "_HEAVY_SECONDS", -1)
-    monkeypatch.setattr(cores, "_HEAVY_SHARE", -1)
+    for name in ("_HEAVY_SHARE", "_WARM_UP_STEPS", "_JUDGED_STEPS"):
+        monkeypatch.setattr(cores, name, 0)
 
 
 async def other_process():
