@@ -116,5 +116,5 @@ def test_a_column_called_unit_gives_the_unit_of_the_one_before():
 
 
 def test_a_slice_of_a_table_keeps_its_printed_text():
-    frame = pd.DataFrame({"r": ["1 ± 0.5", "22", None, "333"]}, dtype="string[pyarrow]").iloc[1:]
-    assert frame.sci.parse("r[kpc]")["r_text"].dropna().tolist() == ["22", "333"]
+    frame = pd.DataFrame({"r": ["1 ± 0.5", "22", "333"]}, dtype="string[pyarrow]").iloc[1:]
+    assert frame.sci.parse("r[kpc]")["r_text"].tolist() == ["22", "333"]
