@@ -85,7 +85,7 @@ def _stops(words: list[Word], at: int) -> bool:
     if word == "A":
         following = words[at + 1].text if at + 1 < len(words) else ","
         return following not in _STOPS and (at == 0 or words[at - 1].text.lower() in _STOPS)
-    if word.isupper() and len(word) > 1:
+    if (word.isupper() and len(word) > 1) or (word == "And" and words[at].start):
         return False
     return word.lower() in _STOPS or bool(_ADVERB.fullmatch(word))
 

@@ -131,6 +131,14 @@ class _JatsReader(MarkupReader):
 
     def _reference(self, reference: Element) -> str:
         """Names, years and pages have an element each, often with no space between them."""
+        for title in reference.iter("article-title", "chapter-title"):
+            earlier = title.getprevious()
+            # Where the source has no punctuation, full stops set the title apart.
+            for part in (title,) if earlier is None else (earlier, title):
+                if not (part.tail or "").strip() and not "".join(map(str, part.itertext())).endswith(
+                    (".", "?")
+                ):
+                    part.tail = ". "
         if any(True for _ in reference.iter("sup", "sub", "inline-formula")):
             return self.text(reference)
         return _LOOSE_STOP.sub("", finish(" ".join(map(str, reference.itertext()))))

@@ -264,3 +264,16 @@ def test_a_sex_or_a_time_tells_values_apart(rows):
         ("P. major", 18.9, "in males"),
         ("P. major", 17.6, "in females"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("The distance of DF2 from NGC 1052 is 80 kpc.", []),
+        ("DF4 has a distance of 800 kpc, 20% more than DF2.", [("DF4", 800)]),
+        ("The distance of And XIX is 800 kpc.", [("And XIX", 800)]),
+        ("The distance of DF2 in the presence of dust is 9 kpc.", [("DF2", 9, "in the presence of dust")]),
+    ],
+)
+def test_what_stands_around_a_distance(rows, sentence, expected):
+    assert rows("name, distance[kpc]", sentence) == expected

@@ -174,3 +174,13 @@ def test_refusals(read, source, cause):
 
 def test_nesting_up_to_the_limit_is_read(read):
     assert read("a.xml", article("<sec>" * 250 + "<p>Deep.</p>" + "</sec>" * 250)).blocks[-1].text == "Deep."
+
+
+def test_a_cited_title_is_set_apart(read):
+    back = (
+        "<back><ref-list><ref><element-citation>"
+        "<name><surname>Ito</surname><given-names>K</given-names></name>"
+        "<article-title>On oils</article-title><source>J Oils</source>"
+        "</element-citation></ref></ref-list></back>"
+    )
+    assert read("a.xml", article("<p>Text.</p>", back)).blocks[-1].text == "Ito K. On oils. J Oils"

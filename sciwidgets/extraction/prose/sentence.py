@@ -10,13 +10,14 @@ from sciwidgets.quantities import Measurement, compatible, find_quantities
 
 _JOINT = re.compile(r"\s*(?:,? and|,)\s+")
 _CONDITION_WORD = re.compile(
-    r"\b(?P<word>at|after|under)(?: (?:an?|the|about|around|only))?(?: (?:[a-z-]+ ){1,3}(?:of|as \w+ as))? $",
+    r"\b(?P<word>at|after|under|within)(?: (?:an?|the|about|around|only))?(?: (?:[a-z-]+ ){1,3}(?:of|as \w+ as))? $",
     re.I,
 )
 PLAIN_CONDITION = re.compile(
     r"\b(?:[Aa]t (?:room|ambient) temperature|at RT|in (?:air|vacuum|(?:wet |dry "
     r"|\d+% )?[CHNO][A-Z]?\d\b)|against (?:[A-Z]\. [a-z]+|[A-Z][a-z]+ [a-z]+(?:us|is|a|i|um|ns)\b"
     r"|[A-Z][\w-]+)|[Aa]t (?:baseline|follow-up)|in (?:(?:fe)?males|(?:wo)?men)\b"
+    r"|in the (?:presence|absence) of [^\W\d][\w-]+"
     r"|(?:after|before|upon) (?:[\w-]+ )?(?:[a-z]{3,}ing|treatment)\b(?! [a-z\d])|by (?:[\w-]+ )?doping)"
 )
 _MODIFIER = r"(?:[a-z][a-z-]+|\d+(?:st|nd|rd|th))"

@@ -43,6 +43,7 @@ _AS_CONDITION = re.compile(
     re.IGNORECASE,
 )
 _POSITIONS = word_set("distance redshift depth altitude elevation separation")
+_FROM_ELSEWHERE = re.compile(r" from (?:the )?(?!Sun|Earth|Gaia)(?:[A-Z]|cent|host)")
 _LISTED = r"(?:(?:the|an?) )?[^\W\d][\w-]*(?: [^\W\d][\w-]*){0,2}"
 # The rest of a list of quantities: ", mass and age" in "the radius, mass and age of X".
 _MORE_FIELDS = re.compile(
@@ -135,6 +136,12 @@ def _after(sentence: Sentence, mention: re.Match[str], wording: Wording) -> Stat
         linked, owner_at = read_link(
             text, position, run.start, tight=is_symbol(mention[0]) and len(mention[0]) < 3
         )
+        if "distance" in wording.stems and _FROM_ELSEWHERE.search(text, position, run.start):
+            return None
+        # "880 MPa, 20% higher than…" compares only its second number.
+        first, last = run.values[0], run.values[-1]
+        if text[first.end : last.start] == ", " and last.unit == "%" and first.unit not in (None, "%"):
+            run = Run([first])
         is_age = text.startswith((" of age", " old"), run.end) and "age" not in wording.stems
         if not linked or is_age or _COMPARISON.match(text, run.end):
             continue
