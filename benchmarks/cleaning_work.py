@@ -32,7 +32,7 @@ def make_table(rows, with_errors):
         if with_errors:
             errors = np.where(random.random(rows) < 0.5, np.nan, (values * 0.05).round(2))
             table |= {f"{name}_lo": values - errors, f"{name}_hi": values + errors}
-            table[f"{name}_text"] = list(map(printed, values.tolist(), errors.tolist()))
+            table[f"{name}_text"] = list(map(printed, values.tolist(), errors.tolist(), strict=True))
     if not with_errors:
         return pd.DataFrame(table)
     frame = pd.DataFrame(table | {"context": ""})

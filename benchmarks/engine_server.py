@@ -52,7 +52,7 @@ async def serve(reader, writer):
                 f"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n"
             )
             writer.write(header.encode() + data)
-    except (asyncio.IncompleteReadError, ConnectionError):
+    except asyncio.IncompleteReadError, ConnectionError:
         pass
     finally:
         writer.close()

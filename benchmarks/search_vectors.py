@@ -51,7 +51,14 @@ def fill(path, blocks, exact_up_to):
         numbers = [range(at, min(at + CHUNKS, len(block))) for at in range(0, len(block), CHUNKS)]
         texts = [[str(start + at) for at in paper] for paper in numbers]
         store.add(
-            "m", map(EmbeddedPaper, (own[0] for own in texts), texts, (block[paper] for paper in numbers))
+            "m",
+            map(
+                EmbeddedPaper,
+                (own[0] for own in texts),
+                texts,
+                (block[paper] for paper in numbers),
+                strict=False,
+            ),
         )
         start += len(block)
     store.prepare()

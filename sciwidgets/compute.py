@@ -7,13 +7,11 @@ import sys
 from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
-
-T = TypeVar("T")
+from typing import Any, Protocol
 
 
 class Workers(Protocol):
-    async def call(self, method: Callable[..., T], /, *arguments: Any) -> T:
+    async def call[T](self, method: Callable[..., T], /, *arguments: Any) -> T:
         """Call a bound method, whose object can be pickled and never changes."""
 
 
@@ -26,7 +24,7 @@ local_workers: ContextVar[Workers | None] = ContextVar("local_workers", default=
 remote_workers: ContextVar[RemoteWorkers | None] = ContextVar("remote_workers", default=None)
 
 
-async def compute(method: Callable[..., T], *arguments: Any) -> T:
+async def compute[T](method: Callable[..., T], *arguments: Any) -> T:
     """The method may be called twice, so it must have no effects."""
     workers = remote_workers.get() or local_workers.get()
     return await workers.call(method, *arguments) if workers else method(*arguments)

@@ -35,7 +35,7 @@ def _table(galaxies: sw.SciFrame, fields: tuple[Field, ...]) -> str:
         lines.append([row["name"], *values, row["quality_flag"], row["conflicts"]])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return "\n".join("  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in lines)
 
 
 def _brief(field: Field, row: dict[Any, Any]) -> str:

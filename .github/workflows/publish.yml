@@ -15,7 +15,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - run: make installs
       - run: python -m pip install build && python -m build
       - uses: actions/upload-artifact@v4

@@ -11,7 +11,7 @@ permissions:
 jobs:
   everything:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm
+    container: python:3.14-bookworm
     steps:
       - uses: actions/checkout@v4
       - run: bash .ci/run
@@ -21,10 +21,10 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.12", "3.13", "3.14"]
+        python: ["3.14", "3.15"]
         resolution: [highest]
         include:
-          - { os: ubuntu-latest, python: "3.11", resolution: lowest-direct }
+          - { os: ubuntu-latest, python: "3.14", resolution: lowest-direct }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
@@ -32,7 +32,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install uv
-      - run: uv pip install --system --resolution ${{ matrix.resolution }} --editable ".[sql,embeddings,dask,weights]"
+      - run: uv pip install --system --resolution ${{ matrix.resolution }} --editable ".[sql,dask,weights]"
       # The test tools come second, so that they are the newest and change nothing above.
       - run: uv pip install --system --editable ".[dev]"
       - run: python -m pytest -n auto --dist loadfile tests

@@ -170,6 +170,6 @@ def _is_torn(line: bytes) -> bool:
         return False
     try:
         json.JSONDecoder().raw_decode(line.decode(errors="replace"))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return True
     return False

@@ -44,7 +44,7 @@ def _encoded(value: Any) -> str:
     try:
         # Not msgspec, which writes infinity as null.
         return pydantic_core.to_json(value, fallback=_unwrapped).decode()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     try:
         # Only the standard library takes the lone surrogates that some PDFs and models produce.

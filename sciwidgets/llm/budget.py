@@ -41,7 +41,7 @@ class Price:
         try:
             parts = re.split("[,/]", price.replace("$", "")) if isinstance(price, str) else price
             prompt, completion = map(float, parts)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise ConfigError(
                 f"Cannot read the price {price!r}. Give dollars a million prompt and completion tokens, "
                 'such as "0.15,0.60".'

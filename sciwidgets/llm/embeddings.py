@@ -125,7 +125,7 @@ def _vectors(reply: dict[str, Any], count: int) -> list[list[float]]:
         sound = len(reply["data"]) == count and len(set(map(len, vectors))) == 1
         if sound and all(vector and math.isfinite(sum(vector)) for vector in vectors):
             return vectors
-    except (AttributeError, KeyError, TypeError, ValueError, struct.error):
+    except AttributeError, KeyError, TypeError, ValueError, struct.error:
         pass
     raise ReplyError(f"The reply does not hold one vector of numbers for each of the {count} texts.")
 

@@ -82,7 +82,7 @@ def _load(text: str) -> Any:
         )
     try:
         body = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     # Gemini wraps its errors in a list.
     return body[0] if isinstance(body, list) and body else body

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class Once:
     def __init__(self) -> None:
         self._running: dict[tuple[asyncio.AbstractEventLoop, str], asyncio.Future[Any]] = {}
 
-    async def run(self, key: str, work: Callable[[], Awaitable[T]]) -> tuple[T, bool]:
+    async def run[T](self, key: str, work: Callable[[], Awaitable[T]]) -> tuple[T, bool]:
         """The result, and whether this caller did the work. If that one is cancelled, the next takes over."""
         loop = asyncio.get_running_loop()
         while running := self._running.get((loop, key)):

@@ -82,7 +82,7 @@ def _decode(text: str) -> Any:
             value = _DECODER.decode(text)
         except json.JSONDecodeError:
             value = _DECODER.decode(_TRAILING_COMMA.sub(r"\1", text))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return value if isinstance(value, dict | list) else None
 

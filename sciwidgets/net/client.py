@@ -7,7 +7,7 @@ import ssl
 import time
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
 from sciwidgets.errors import ConfigError, ReplyError, ServiceError, ServiceUnavailable
@@ -22,7 +22,6 @@ from sciwidgets.net.window import Window
 if TYPE_CHECKING:
     from aiohttp import ClientResponse, ClientSession
 
-T = TypeVar("T")
 _CONNECT_SECONDS = 5
 
 
@@ -78,7 +77,7 @@ class HttpClient:
         self._dismissal, self._dismissed_until = "", 0.0
         self._pools: dict[asyncio.AbstractEventLoop, tuple[ClientSession, Window]] = {}
 
-    async def request(
+    async def request[T](
         self,
         method: str,
         url: str,
@@ -102,7 +101,7 @@ class HttpClient:
         if pool := self._pools.pop(asyncio.get_running_loop(), None):
             await pool[0].close()
 
-    async def _attempt(
+    async def _attempt[T](
         self,
         method: str,
         url: str,

@@ -27,7 +27,7 @@ async def leads_inside(host: str) -> bool:
         return True
     try:
         found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         return False
     return not all(is_public(str(info[4][0])) for info in found)
 

@@ -190,7 +190,7 @@ def _same(earlier: Any, later: Any) -> bool:
     if isinstance(earlier, dict):
         return earlier.keys() == later.keys() and all(_same(earlier[key], later[key]) for key in earlier)
     if isinstance(earlier, list | tuple):
-        return len(earlier) == len(later) and all(map(_same, earlier, later))
+        return len(earlier) == len(later) and all(map(_same, earlier, later, strict=True))
     return (
         earlier is later
         or (earlier.equals(later) if hasattr(earlier, "equals") else earlier == later) is True

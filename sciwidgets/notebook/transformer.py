@@ -42,7 +42,7 @@ class CellTransformer:
             return code
         try:
             line, *body = ast.literal_eval(f"[{call['arguments']}]")
-        except (ValueError, SyntaxError):
+        except ValueError, SyntaxError:
             return code
         cell = "".join(body)
         if _asks_to_wait(line, cell) and self._can_await():

@@ -132,7 +132,7 @@ def is_latex_root(path: str | os.PathLike[str]) -> bool:
 
     try:
         return is_root_file(_located(path))
-    except (OSError, PaperError):
+    except OSError, PaperError:
         return False
 
 

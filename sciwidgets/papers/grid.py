@@ -117,7 +117,7 @@ def _body_rows(line: Line, used: list[int]) -> list[Row]:
     if len(stacks) < 2 or len(stacks) != sum(map(bool, row)) or len({len(stack) for stack in stacks}) > 1:
         return [row]
     names = stacks[0]
-    values = any(all(map(are_stacked_values, stack, stack[1:])) for stack in stacks[1:])
+    values = any(all(map(are_stacked_values, stack, stack[1:], strict=False)) for stack in stacks[1:])
     wrapped_name = len(names) == 2 and (
         names[1][0] == "(" or (names[0][0].isupper() and "a" <= names[1][0] <= "z")
     )

@@ -51,7 +51,7 @@ def texts(column: pd.Series[Any]) -> pa.Array:
         objects = np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))
         try:
             cells = pa.array(objects, TEXT)
-        except (pa.ArrowException, UnicodeEncodeError):
+        except pa.ArrowException, UnicodeEncodeError:
             # Arrow takes neither mixed types nor lone surrogates.
             encoded = (
                 None if cell is None else str(cell).encode(errors="backslashreplace") for cell in objects

@@ -148,7 +148,7 @@ def checked_bounds(field: str, bounds: Any) -> tuple[float, float]:
     try:
         low, high = bounds
         low, high = -math.inf if low is None else float(low), math.inf if high is None else float(high)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         low = high = math.nan
     if not low <= high:
         raise ConfigError(f"The range of {field!r} must be (low, high), not {bounds!r}.")

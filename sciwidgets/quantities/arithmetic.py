@@ -32,7 +32,7 @@ def transform(measurement: Measurement, function: Callable[[float], float], unit
         numbers = [
             None if n is None else function(n) for n in (measurement.value, measurement.lo, measurement.hi)
         ]
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         numbers = [math.inf]
     if not all(math.isfinite(number) for number in numbers if number is not None):
         raise UnitError(f"{measurement.text[:80]!r} is out of range in {unit or 'plain numbers'}.")

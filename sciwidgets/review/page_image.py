@@ -35,7 +35,7 @@ def page_image(pdf: bytes | None, paper: Paper, claim: Claim) -> dict[str, Any]:
             timeout=_SECONDS,
             check=True,
         )
-    except (subprocess.SubprocessError, OSError):
+    except subprocess.SubprocessError, OSError:
         raise PaperError(f"Page {claim.place.page} of the PDF could not be drawn.") from None
     page: dict[str, Any] = pickle.loads(drawn.stdout)
     return page

@@ -16,15 +16,13 @@ from collections.abc import AsyncIterator, Callable
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from sciwidgets.compute import remote_workers
 from sciwidgets.errors import AccessError, ConfigError, PaperError
 from sciwidgets.papers import paper_files
 from sciwidgets.papers.model import Paper
 from sciwidgets.sources.pool import ReaderPool
-
-T = TypeVar("T")
 
 # Enough that a worker has its next task at hand while the last result travels.
 _PAPERS_A_THREAD = 3
@@ -55,7 +53,7 @@ class Cluster:
         finally:
             remote_workers.reset(token)
 
-    async def call(self, method: Callable[..., T], *arguments: Any) -> T:
+    async def call[T](self, method: Callable[..., T], *arguments: Any) -> T:
         import cloudpickle
 
         owner = method.__self__  # type: ignore[attr-defined]

@@ -15,12 +15,10 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from sciwidgets.compute import local_workers, worker_environment
 from sciwidgets.runs import core_process
-
-T = TypeVar("T")
 
 # The run's own thread cannot keep more than two fed. Windows cannot give a process a socket as its input.
 _MOST_PROCESSES = 2 if os.name == "posix" else 0
@@ -47,7 +45,7 @@ class Cores:
                 process.task.cancel()
             await asyncio.gather(*(process.task for process in self._processes), return_exceptions=True)
 
-    async def call(self, step: Callable[..., T], *arguments: Any) -> T:
+    async def call[T](self, step: Callable[..., T], *arguments: Any) -> T:
         if self._processes and (pickled := self._pickled(step)):
             process = min(self._processes, key=lambda process: len(process.answers))
             if process.takes(pickled, arguments) and (answer := await process.send(pickled, arguments)):

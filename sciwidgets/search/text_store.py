@@ -108,7 +108,7 @@ class SqliteTextStore:
             " ORDER BY cost, key",
             (*parameters, -1 if limit is None else min(int(limit), 2**62)),
         )
-        return list(map(Hit, decoded(row[0] for row in rows), (row[1] for row in rows)))
+        return list(map(Hit, decoded(row[0] for row in rows), (row[1] for row in rows), strict=True))
 
     def search(
         self,

@@ -19,7 +19,7 @@ def unit_vectors(vectors: Any, count: int) -> Vectors:
     """`count` rows of length 1. A row of zeros stays as it is, and is close to nothing."""
     try:
         rows = np.asarray(vectors, dtype=STORED)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         rows = np.empty(0, STORED)
     if rows.ndim != 2 or len(rows) != count or not rows.size or not np.isfinite(rows).all():
         raise ConfigError(f"Expected {count} vectors of one length, with finite numbers only.")

@@ -6,15 +6,13 @@ import asyncio
 import contextvars
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 # On Windows, Ctrl-C does not break a wait that has no timeout.
 _POLL_SECONDS = 0.2
 
 
-def finish(work: Coroutine[Any, Any, T]) -> T:
+def finish[T](work: Coroutine[Any, Any, T]) -> T:
     """Runs on a thread of its own, as a notebook's has a loop already. Ctrl-C cancels it."""
     loop = asyncio.new_event_loop()
     task = loop.create_task(work)

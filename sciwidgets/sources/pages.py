@@ -74,7 +74,7 @@ class PageWalk:
                 note = f"{error} The listing of {day} was used, so newer papers may be missing."
                 yield replace(saved.page, notes=[note])
                 return
-            except (ServiceError, SourceError):
+            except ServiceError, SourceError:
                 if cursor is not None and cursor == resumed:
                     # The saved cursor may have expired, and must not fail every later run.
                     self._save(0, ListingPage([], truncated=True), 0)

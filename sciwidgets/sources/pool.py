@@ -61,7 +61,7 @@ class _Shift:
             pickle.dump((path, self._timeout), worker.stdin)
             worker.stdin.flush()
             answer: Paper | str = pickle.load(worker.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             _dismiss(worker)
             if time.monotonic() - started >= self._timeout:
                 raise PaperError(f"Reading it took over {self._timeout:g} s and was stopped.") from None

@@ -7,9 +7,7 @@ import tempfile
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class Contract:
@@ -27,7 +25,7 @@ class Contract:
         if broken:
             raise AssertionError("\n".join(broken))
 
-    def _await(self, work: Coroutine[Any, Any, T]) -> T:
+    def _await[T](self, work: Coroutine[Any, Any, T]) -> T:
         # On a thread of its own, as a notebook's thread already runs a loop.
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(asyncio.run, work).result()

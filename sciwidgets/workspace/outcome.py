@@ -53,7 +53,7 @@ class Findings(Struct, frozen=True):
         return unpack(self.packed_claims, list[list[Claim]])
 
     def entities(self) -> list[Entity]:
-        return list(map(Entity, self.rows(), self.claims()))
+        return list(map(Entity, self.rows(), self.claims(), strict=True))
 
     def rejections(self) -> list[Rejection]:
         return unpack(self.packed_rejections, list[Rejection])

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
-
-T = TypeVar("T")
 
 
 def pack(value: Any) -> str:
@@ -20,7 +18,7 @@ def pack(value: Any) -> str:
     return _encode(msgspec.to_builtins(value, enc_hook=_plain))
 
 
-def unpack(text: str, kind: type[T]) -> T:
+def unpack[T](text: str, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(text, type=kind)
     except msgspec.DecodeError:

@@ -77,7 +77,7 @@ class Part(BaseModel):
     kind: Literal["part"]
     span: tuple[int, str]
     tags: set[str]
-    parts: list["Part"] | None = None
+    parts: list[Part] | None = None
 
 
 async def sent_schema(connect, model):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from sciwidgets.compute import compute
 from sciwidgets.errors import ConfigError, ReplyError, TooLongError
@@ -21,8 +21,6 @@ from sciwidgets.llm import LLMClient, estimate_tokens
 from sciwidgets.papers import read_text
 from sciwidgets.papers.model import Block, Paper, Paragraph, Table
 from sciwidgets.records import Extraction, Rejection, Usage
-
-T = TypeVar("T")
 
 _SMALLEST_PART = 500
 # What a reply is assumed to take, in tokens: a floor, and a share of the text that it is about.
@@ -171,7 +169,7 @@ class AsyncLLMEntityExtractor:
         return table.columns_shown_by(job.check(paper, [items])[0], paper.offsets[block])
 
 
-async def _all(requests: Sequence[Awaitable[T]]) -> list[T]:
+async def _all[T](requests: Sequence[Awaitable[T]]) -> list[T]:
     """Wait for every request before raising, so that each reply that was paid for reaches the cache."""
     if len(requests) < 2:
         return [await request for request in requests]

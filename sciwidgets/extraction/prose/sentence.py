@@ -10,7 +10,8 @@ from sciwidgets.quantities import Measurement, compatible, find_quantities
 
 _JOINT = re.compile(r"\s*(?:,? and|,)\s+")
 _CONDITION_WORD = re.compile(
-    r"\b(?P<word>at|after|under|within)(?: (?:an?|the|about|around|only))?(?: (?:[a-z-]+ ){1,3}(?:of|as \w+ as))? $",
+    r"\b(?P<word>at|after|under|within)(?: (?:an?|the|about|around|only))?"
+    r"(?: (?:[a-z-]+ ){1,3}(?:of|as \w+ as))? $",
     re.I,
 )
 PLAIN_CONDITION = re.compile(

@@ -92,5 +92,5 @@ def _within(folder: Path, name: str) -> Path | None:
     try:
         path = (folder / name).resolve()
         return path if path.is_relative_to(folder.resolve()) and path.is_file() else None
-    except (OSError, RuntimeError):  # A name that is too long, or a loop of links.
+    except OSError, RuntimeError:  # A name that is too long, or a loop of links.
         return None

@@ -42,7 +42,7 @@ def load(data: bytes) -> Document:
                 page = pdf[index]
                 document.sheets += _sheets(page, index + 1, reader)
                 page.close()
-            except (pypdfium2.PdfiumError, UnicodeDecodeError):
+            except pypdfium2.PdfiumError, UnicodeDecodeError:
                 document.damaged_pages.append(index + 1)
         return document
 

@@ -81,13 +81,13 @@ def _extents(edges: array[float], quarter_turns: int) -> tuple[list[float], list
     starts, ends = edges[first::4].tolist(), edges[last::4].tolist()
     if quarter_turns > 1:
         starts, ends = list(map(neg, starts)), list(map(neg, ends))
-    return starts, ends, list(map(sub, starts[1:], ends))
+    return starts, ends, list(map(sub, starts[1:], ends, strict=False))
 
 
 def _spans(source: Any, inked: list[int], hidden: set[int]) -> list[Span]:
     """One span for each text object, since an object has one font, size and baseline."""
     objects = list(map(calls.char_object, repeat(source), inked))
-    cuts = [0, *compress(count(1), map(ne, objects[1:], objects)), len(objects)]
+    cuts = [0, *compress(count(1), map(ne, objects[1:], objects, strict=False)), len(objects)]
     matrix, points, x, y = (c_float * 6)(), c_float(), c_double(), c_double()
     to_points, to_x, to_y = byref(points), byref(x), byref(y)
     fonts: dict[int, Font] = {}

@@ -43,7 +43,7 @@ def stacked(column: pd.Series[Any]) -> tuple[Array, NDArray[np.intp]]:
         arrays = [np.asarray(cell) for cell in column[filled]]
         lengths[filled] = [len(array) for array in arrays]
         values = np.concatenate([array for array in arrays if len(array)] or arrays[:1])
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise ColumnError(f"The cells of {column.name!r} are not all arrays of one width.") from None
     if values.dtype.kind not in "iufb":
         raise ColumnError(f"The arrays in {column.name!r} do not hold numbers.")

@@ -92,7 +92,7 @@ class FillConfig(Settings):
             if isinstance(dtype, np.dtype) and dtype.kind in "iufb":
                 return pd.Series(cast(pd.to_numeric(cell).to_numpy(), dtype, "value"))
             return cell.astype(dtype)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             raise ValueError(f"{self.value!r} cannot be stored with the dtype {self.dtype!r}") from None
 
 

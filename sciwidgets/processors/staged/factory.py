@@ -6,14 +6,12 @@ import inspect
 import warnings
 from collections.abc import Mapping
 from pkgutil import resolve_name
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from sciwidgets.errors import ConfigError
 from sciwidgets.processors.staged.cleaning import CLEANING_STEPS
 from sciwidgets.processors.staged.processor import Processor
 from sciwidgets.processors.staged.spelling import advice
-
-ProcessorClass = TypeVar("ProcessorClass", bound=type[Processor[Any]])
 
 # Each is imported when a chain first names it.
 _STAGED = {
@@ -48,7 +46,7 @@ class ProcessorFactory:
     _registered: ClassVar[dict[str, type[Processor[Any]]]] = {}
 
     @classmethod
-    def register(cls, processor: ProcessorClass) -> ProcessorClass:
+    def register[ProcessorClass: type[Processor[Any]]](cls, processor: ProcessorClass) -> ProcessorClass:
         """Make a class available under its `name`, in place of any earlier one. Works as a decorator."""
         if not (isinstance(processor, type) and issubclass(processor, Processor)):
             raise ConfigError(f"{processor!r} is not a processor. Register a subclass of Processor.")

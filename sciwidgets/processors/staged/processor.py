@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, ClassVar, Generic, TypeVar, get_args
+from typing import Any, ClassVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,10 +13,8 @@ from sciwidgets.errors import ConfigError
 from sciwidgets.processors.staged.envelope import Envelope
 from sciwidgets.processors.staged.spelling import advice
 
-ConfigT = TypeVar("ConfigT")
 
-
-class Processor(ABC, Generic[ConfigT]):
+class Processor[ConfigT](ABC):
     """One step on an `Envelope`. Declare `name` and `version`, and write `_process`."""
 
     name: ClassVar[str]

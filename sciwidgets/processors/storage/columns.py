@@ -23,7 +23,7 @@ def storable(frame: pd.DataFrame) -> pd.DataFrame:
         if is_object_dtype(column.dtype):
             try:
                 pa.array(column, from_pandas=True)
-            except (pa.ArrowException, UnicodeEncodeError, OverflowError):
+            except pa.ArrowException, UnicodeEncodeError, OverflowError:
                 frame[name] = _as_text(column).to_pandas().array
     return frame
 

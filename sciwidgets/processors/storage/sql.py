@@ -27,7 +27,7 @@ class SqlTable:
         try:
             self._url = sa.make_url(url)
             self._url.get_dialect()
-        except (sa.exc.ArgumentError, ValueError):
+        except sa.exc.ArgumentError, ValueError:
             # The URL may hold a password.
             raise ConfigError('That is no database URL, such as "sqlite:///catalogue.db".') from None
         if not table_name or not isinstance(table_name, str):

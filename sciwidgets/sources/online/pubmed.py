@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlencode
 
 from lxml import etree
@@ -26,7 +26,6 @@ from sciwidgets.sources.online.markup import words, xml
 from sciwidgets.sources.online.paging import page_by_offset
 from sciwidgets.sources.online.source import OnlineSource, matched
 
-T = TypeVar("T")
 _FIRST_YEAR = 1780
 _LONGEST_GET = 1800
 _AT_CAP = re.compile(r"retstart.{0,40}larger than|first [\d,]+ records", re.S)
@@ -93,7 +92,7 @@ class PubMedSource(OnlineSource):
     async def _articles(self, pmids: Sequence[str]) -> list[Record]:
         return await self._call("/efetch.fcgi", self._read_articles, id=",".join(pmids)) if pmids else []
 
-    async def _call(self, path: str, read: Callable[[bytes], T], **parameters: Any) -> T:
+    async def _call[T](self, path: str, read: Callable[[bytes], T], **parameters: Any) -> T:
         mode = "json" if "search" in path else "xml"
         parameters = {"db": "pubmed", "retmode": mode, **parameters, **_caller()}
         if len(form := urlencode(parameters, errors="replace")) > _LONGEST_GET:

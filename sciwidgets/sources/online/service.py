@@ -6,7 +6,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
 from msgspec import Struct
@@ -24,7 +24,6 @@ from sciwidgets.net import HttpClient, PassingFailure, Response, Secrets, Thrott
 from sciwidgets.net.pace import Pace, shared_pace
 from sciwidgets.net.retries import Unreachable
 
-T = TypeVar("T")
 MAX_REDIRECTS = 5
 REDIRECTS = (301, 302, 303, 307, 308)
 # Requests that leave a full interval apart can arrive a little closer together.
@@ -102,7 +101,7 @@ class Service:
         )
         self.origin = self._client.origin
 
-    async def ask(
+    async def ask[T](
         self, path: str, parameters: Mapping[str, Any], read: Callable[[bytes], T], *, body: Any = None
     ) -> T:
         """`read` of the reply to a query, which is posted if there is a `body`. A 404 raises `Missing`."""
@@ -113,7 +112,7 @@ class Service:
                 return read(response.body)
             except SourceError:
                 raise
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError, PaperError):
+            except ValueError, LookupError, TypeError, AttributeError, RecursionError, PaperError:
                 raise self.fault(f"a reply that cannot be read: {self.said(response.body)}") from None
 
         return await self._request(self._link(path, parameters), answer, body)
@@ -160,7 +159,7 @@ class Service:
             text = " ".join(
                 dict.fromkeys(str(fields[name]) for name in ("error", "message") if name in fields)
             )
-        except (ValueError, TypeError, RecursionError):
+        except ValueError, TypeError, RecursionError:
             told = re.search(r"<(summary|ERROR|errMsg)>([^<]*)", text)
             text = told[2] if told else re.sub(r"<[^<>]*>", " ", text)
         return self._shown(text) or "no message"
@@ -204,7 +203,7 @@ class Service:
             given["api_key"] = self.key
         return self.url + path + (f"?{urlencode(given, errors='replace')}" if given else "")
 
-    async def _request(self, url: str, answer: Callable[[Response], T], body: Any, accept: str = "") -> T:
+    async def _request[T](self, url: str, answer: Callable[[Response], T], body: Any, accept: str = "") -> T:
         headers = {"Accept": accept or "application/json, application/atom+xml, application/xml, */*;q=0.5"}
         if self.key and self.profile.key_header:
             name, _, template = self.profile.key_header.partition(": ")

@@ -186,7 +186,7 @@ class _Search:
             self._pmc_files = {
                 kind: urlsplit(facts[kind]).path for kind in ("xml_url", "pdf_url") if facts.get(kind)
             }
-        except (ValueError, AttributeError, TypeError):
+        except ValueError, AttributeError, TypeError:
             raise MissingForNow("its description cannot be read") from None
         self._pmc_files = {kind: path for kind, path in self._pmc_files.items() if path.startswith("/")}
         self._learn(str(facts.get("license_code") or ""), facts.get("is_retracted") is True)
