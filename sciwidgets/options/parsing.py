@@ -30,8 +30,14 @@ class Parser(argparse.ArgumentParser):
         self, prog: str, *, example: str, flags: Iterable[Flag] = (), many: bool = False, **more: Any
     ) -> None:
         """`many` lets --from take several places at once, as a shell makes of `--from *.pdf`."""
+        # The help is also a magic's docstring, where colour codes would show.
         super().__init__(
-            prog, epilog=f"example: {example}", formatter_class=_Formatter, add_help=False, **more
+            prog,
+            epilog=f"example: {example}",
+            formatter_class=_Formatter,
+            add_help=False,
+            color=False,
+            **more,
         )
         self.example = example
         self.flags = {flag.name: flag for flag in flags}

@@ -71,7 +71,7 @@ def _load(name: str) -> Any:
         return TextEmbedding(name, cache_dir=str(folder))
     except Exception as error:
         raise AccessError(
-            f"Cannot load the model {name}: {error} Check its name, and that huggingface.co can be reached."
+            f"Cannot load the model {name} ({error}). Check its name, and that huggingface.co can be reached."
         ) from error
 
 

@@ -41,7 +41,10 @@ def read_until(lines, text):
 
 
 def test_help_imports_no_library_of_the_engine():
-    code = "import sys; from sciwidgets.cli import main; main(['run', '--help']); print(*sys.modules)"
+    code = (
+        "import sys; before = set(sys.modules); from sciwidgets.cli import main; "
+        "main(['run', '--help']); print(*set(sys.modules) - before)"
+    )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"pandas", "numpy", "pydantic", "IPython", "yaml", "sqlite3"} & set(loaded.split())
 

@@ -49,7 +49,7 @@ def readable_sky(frame: pd.DataFrame, ra: Any, dec: Any) -> Sky | None:
         row = sky.unreadable[0]
         cells = ", ".join(f"{name} = {frame[name].iloc[row]!s:.40}" for name in sky.columns)
         raise ColumnError(
-            f"{len(sky.unreadable):,} positions cannot be read, the first in row {frame.index[row]}: "
+            f"{len(sky.unreadable):,} positions cannot be read, the first in row {frame.index[int(row)]}: "
             f"{cells}. "
             "Give degrees, or text such as 13:00:58.0 and +26:58:35, and empty the cells that are neither."
         )

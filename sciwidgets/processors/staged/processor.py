@@ -33,7 +33,7 @@ class Processor[ConfigT](ABC):
         checked: ConfigT = cls._config_type()(**config)
         return checked
 
-    def build(self) -> None:
+    def build(self) -> None:  # noqa: B027 (optional in a subclass)
         """Get ready, once, before any data: load a table, say."""
 
     @abstractmethod
