@@ -33,4 +33,7 @@ def contents(path):
 
 
 def _plain(column):
+    if column.dtype.kind == "M":
+        # pandas 2 and 3 write the zone differently.
+        return column.dt.strftime("%Y-%m-%dT%H:%M:%S.000Z").tolist()
     return json.loads(column.to_json(orient="values", date_format="iso"))
