@@ -45,6 +45,7 @@ _OTHERS_REPORT = re.compile(
 _BORROWED_CAPTION = re.compile(
     r"\b(?:literature (?:values|data)|(?:from|in) the literature|(?:data|taken) from)\b"
 )
+_LONGEST_CONTINUATION = 50
 
 
 def sentence_is_cited(sentence: str, start: int, end: int) -> bool:
@@ -74,16 +75,23 @@ def cell_is_cited(table: Table, row: int, column: int) -> bool:
         return False
     if CITATION.search(heading) or _BORROWED_HEADING.search(heading):
         return True
-    sources = [
-        cell for cell, title in zip(cells, table.columns, strict=True) if _SOURCE_HEADING.fullmatch(title)
-    ]
-    if any(_OWN_WORK.search(cell) for cell in (cells[0], *sources)):
+    first, *sources = _credits(table, row)
+    if any(_OWN_WORK.search(cell) for cell in (first, *sources)):
         return False
-    if CITATION.search(cells[0]) or any(CITATION.search(cell) for cell in sources):
+    if CITATION.search(first) or any(CITATION.search(cell) for cell in sources):
         return True
     if numbers := [cell for cell in sources if _REFERENCE_NUMBERS.fullmatch(cell)]:
         return not all(_number_is_own_work(table, cell) for cell in numbers)
     return bool(_BORROWED_CAPTION.search(table.caption)) and not _OWN_WORK.search(table.caption)
+
+
+def _credits(table: Table, row: int) -> list[str]:
+    """A row's first cell and its sources. Where all are empty, it continues the row above."""
+    columns = [0, *(at for at, title in enumerate(table.columns) if _SOURCE_HEADING.fullmatch(title))]
+    for above in range(row, max(row - _LONGEST_CONTINUATION, -1), -1):
+        if any(cells := [table.rows[above][at] for at in columns]):
+            return cells
+    return [""]
 
 
 def _is_within_interval(cell: str) -> bool:

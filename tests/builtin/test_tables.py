@@ -373,6 +373,15 @@ def test_rows_from_the_literature_are_marked(extract, table):
     ]
 
 
+def test_a_row_that_continues_another_has_its_source(extract, table):
+    grid = table(
+        "Name | Band | Radius (kpc) | Ref.\n---\nDF2 | g | 2 | [12]\n | i | 2.5 | \n"
+        "DF4 | g | 3 | \n | i | 3.5 | "
+    )
+    found = {row["radius"]: row.claims[-1].cited for row in extract(RADIUS, grid)}
+    assert found == {2: True, 2.5: True, 3: False, 3.5: False}
+
+
 def test_tables_and_prose_about_one_object_share_a_row(rows, table):
     blocks = (
         "DF 2 has a radius of 2.2 kpc and a mass of 5 Msun.",
